@@ -1,0 +1,130 @@
+"""The Boltzmann machine: any unit may be linked to any other."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from labcore import validation
+from labcore.gibbs import sweep
+from labcore.maths import Array, all_states, bernoulli, logsumexp, sigmoid, softmax
+from labcore.methods import Phase
+from labcore.model import Model, Seed
+
+
+class BoltzmannMachine(Model):
+    """E(s) = −½ sᵀWs − bᵀs, where s is the visible units followed by the hidden ones.
+
+    W is symmetric, with a zero diagonal. Links where `mask` is false stay at zero.
+    """
+
+    parameters: tuple[str, ...] = ("W", "b")
+
+    def __init__(
+        self,
+        num_visible: int,
+        num_hidden: int,
+        lr: float = 0.1,
+        weight_decay: float = 1e-4,
+        *,
+        mask: ArrayLike | None = None,
+        rng: Seed = None,
+    ) -> None:
+        super().__init__(num_visible, num_hidden, lr, weight_decay, rng)
+        self.num_units = n = self.num_visible + self.num_hidden
+        validation.affordable(n, n)
+        self.mask = validation.mask(mask, n)
+        upper = np.triu(self.rng.normal(0, 0.01, (n, n)) * self.mask)
+        self.W = upper + upper.T
+        self.b = np.zeros(n)
+
+    def energy(self, v: ArrayLike, h: ArrayLike | None = None) -> Array:
+        """E(v, h). Without h, the rows are whole states."""
+        if h is not None:
+            both = validation.paired(self.check_visible(v), self.check_hidden(h))
+            v = np.concatenate(both, axis=-1)
+        return -harmony(validation.units(v, self.num_units, "state"), self.W, self.b)
+
+    def free_energy(self, v: ArrayLike) -> Array:
+        v = self.check_visible(v)
+        rows = np.atleast_2d(v)
+        pieces = np.array_split(
+            rows, max(1, len(rows) << validation.enumerable(self.num_hidden) >> 20)
+        )
+        totals = [logsumexp(self.harmonies(piece), axis=1) for piece in pieces]
+        return -np.concatenate(totals).reshape(v.shape[:-1])
+
+    def sample_units(
+        self,
+        state: ArrayLike,
+        steps: int = 1,
+        *,
+        clamp_visible: bool = False,
+        temperature: float = 1.0,
+    ) -> Array:
+        """The state, or rows of states, after `steps` sweeps of Gibbs sampling."""
+        state = validation.units(state, self.num_units, "state")
+        self.check_parameters()
+        steps = validation.count("steps", steps, least=0)
+        temperatures = np.full(steps, validation.number("temperature", temperature))
+        free = np.arange(self.num_visible if clamp_visible else 0, self.num_units)
+        after = sweep(np.atleast_2d(state), self.W, self.b, free, temperatures, self.rng)
+        return after.reshape(state.shape)
+
+    def reconstruct(self, v: ArrayLike) -> Array:
+        v, n = self.check_visible(v), self.num_visible
+        rows = np.atleast_2d(v)
+        states = np.hstack([rows, self.clamp(rows, 1)])
+        return sigmoid(states @ self.W[:, :n] + self.b[:n]).reshape(v.shape)
+
+    def clamp(self, v: Array, steps: int) -> Array:
+        h = bernoulli(np.full((len(v), self.num_hidden), 0.5, v.dtype), self.rng)
+        hidden = np.arange(self.num_visible, self.num_units)
+        return self.split(
+            sweep(np.hstack([v, h]), self.W, self.b, hidden, np.ones(steps), self.rng)
+        )[1]
+
+    def run(self, v: Array, h: Array, temperatures: Array) -> tuple[Array, Array]:
+        states, everyone = np.hstack([v, h]), np.arange(self.num_units)
+        return self.split(sweep(states, self.W, self.b, everyone, temperatures, self.rng))
+
+    def statistics(self, phase: Phase, v_mean: Array, h_mean: Array) -> dict[str, Array]:
+        mean = np.concatenate([v_mean, h_mean])
+        s = np.hstack([phase.v, phase.h]) - mean
+        pairs = (s.T * phase.weights) @ s
+        dW = (pairs + pairs.T) / 2 * self.mask  # symmetric to the last bit, whatever the rounding
+        # A centred unit's bias is b + W·mean, so each step in W is taken back out of b.
+        return {"W": dW, "b": phase.weights @ s - dW @ mean}
+
+    @property
+    def num_enumerated(self) -> int:
+        return self.num_units
+
+    def log_marginals(self) -> Array:
+        half = validation.enumerable(self.num_units) // 2
+        return self.harmonies(all_states(half)).ravel()
+
+    def complete(self, states: Array) -> tuple[Array, Array]:
+        return self.split(states)
+
+    def exact_clamped_phase(self, v: Array) -> Phase:
+        h, weights = all_states(self.num_hidden), softmax(self.harmonies(v), axis=1) / len(v)
+        return Phase(v.repeat(len(h), axis=0), np.tile(h, (len(v), 1)), weights.ravel())
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        validation.symmetric(self.W)
+
+    def split(self, states: Array) -> tuple[Array, Array]:
+        return states[:, : self.num_visible], states[:, self.num_visible :]
+
+    def harmonies(self, first: Array) -> Array:
+        """A table of −E: a row for each given state of the first units, a column for every
+        state of the rest."""
+        n, W, b = first.shape[1], self.W, self.b
+        rest = all_states(self.num_units - n)
+        between = first @ (W[:n, n:] + W[n:, :n].T) @ rest.T / 2
+        return harmony(first, W[:n, :n], b[:n])[:, None] + between + harmony(rest, W[n:, n:], b[n:])
+
+
+def harmony(s: Array, W: Array, b: Array) -> Array:
+    """Minus the energy of each row."""
+    return ((s @ W / 2 + b) * s).sum(axis=-1)

@@ -1,0 +1,65 @@
+"""The one unit-by-unit sweep, behind the Boltzmann machine, annealing and Hopfield's recall."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from labcore.maths import Array, precision
+
+
+def sweep(
+    states: Array,
+    W: Array,
+    b: Array,
+    free: ArrayLike,
+    temperatures: ArrayLike,
+    rng: np.random.Generator,
+) -> Array:
+    """The rows of `states` after one sweep over the `free` units at each of the temperatures.
+
+    A unit turns on with probability sigmoid(field / T): that is, when its field exceeds T times
+    logistic noise, which can be drawn ahead. At T = 0 it follows the sign of its field, and keeps
+    its state in a tie. A temperature is a number, or a row with one for each chain.
+    """
+    free = np.asarray(free, int)
+    order, groups = unlinked_groups(np.packbits(W[free][:, free] != 0).tobytes(), len(free))
+    free = free[order]
+    held = states.copy()
+    held[:, free] = 0
+    rows = W[free]
+    bias = rows @ held.T + b[free, None]  # all that a clamped unit does is shift the biases
+    dtype = precision(rows, b)
+    weights, bias, s = (x.astype(dtype, "C") for x in (rows[:, free], bias, states[:, free].T))
+
+    threshold = np.empty_like(s)
+    views = [(weights[group], threshold[group], s[group]) for group in groups]
+    for temperature in np.asarray(temperatures, dtype):
+        if temperature.any():
+            np.subtract(temperature * logistic_noise(s.shape, rng), bias, out=threshold)
+        else:
+            threshold[:] = np.where(s == 1, np.nextafter(-bias, -np.inf), -bias)
+        for links, limit, units in views:
+            units[...] = links.dot(s) > limit
+    held[:, free] = s.T
+    return held
+
+
+def logistic_noise(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
+    u = rng.random(shape, np.float32)
+    return np.log((u + 2**-24) / (1 - u))  # u may be 0, but never 1
+
+
+@lru_cache(maxsize=8)
+def unlinked_groups(packed_links: bytes, num_units: int) -> tuple[Array, list[slice]]:
+    """An order of the units, and its runs with no link inside, which can be updated together."""
+    flat = np.unpackbits(np.frombuffer(packed_links, np.uint8), count=num_units**2)
+    links = flat.reshape(num_units, num_units).astype(bool)
+    group_of = np.empty(num_units, int)
+    taken = np.zeros_like(links)  # taken[i, g]: unit i has a neighbour in group g
+    for unit in range(num_units):
+        group_of[unit] = group = taken[unit].argmin()
+        taken[:, group] |= links[unit]
+    edges = [0, *np.bincount(group_of).cumsum()]
+    return group_of.argsort(kind="stable"), [slice(*ends) for ends in pairwise(edges)]

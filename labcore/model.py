@@ -1,0 +1,186 @@
+"""What every trainable model can do, and the few things that each must supply for it."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from labcore import training, validation
+from labcore.maths import Array, all_states, bits, logit, precision, softmax, softplus
+from labcore.methods import Method, Phase
+
+Seed = int | np.random.Generator | None
+
+
+class Model(ABC):
+    """A distribution P(v, h) = exp(−E(v, h)) / Z over visible and hidden units."""
+
+    parameters: tuple[str, ...]  # the names of the arrays that define the model
+    W: Array
+    b: Array
+
+    def __init__(
+        self, num_visible: int, num_hidden: int, lr: float, weight_decay: float, rng: Seed
+    ) -> None:
+        self.num_visible = validation.count("num_visible", num_visible)
+        self.num_hidden = validation.count("num_hidden", num_hidden, least=0)
+        self.lr = lr
+        self.weight_decay = weight_decay
+        self.rng = np.random.default_rng(rng)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("lr", "weight_decay"):
+            value = validation.number(name, value)
+        elif name in self.parameters and name in vars(self) and value is not vars(self)[name]:
+            value = validation.parameter(name, value, vars(self)[name].shape)
+        super().__setattr__(name, value)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.num_visible}, {self.num_hidden}, lr={self.lr})"
+
+    def copy(self, dtype: DTypeLike = float, rng: Seed = None) -> Self:
+        """An independent model with the same parameters."""
+        twin = copy.copy(self)
+        vars(twin).update({name: getattr(self, name).astype(dtype) for name in self.parameters})
+        twin.rng = np.random.default_rng(copy.deepcopy(self.rng) if rng is None else rng)
+        return twin
+
+    def train_step(self, batch: ArrayLike, k: int = 1) -> float:
+        """One plain CD-k update. Returns the batch's reconstruction error before it."""
+        return training.train_step(self, batch, k)
+
+    def fit(
+        self,
+        data: ArrayLike,
+        epochs: int | None = None,
+        *,
+        batch_size: int | None = None,
+        method: Method | None = None,
+        centred: bool = True,
+        lr_decay: bool = True,
+        momentum: float | None = None,
+        watch: Callable[[Self], Any] | None = None,
+        every: int | None = None,
+    ) -> training.History:
+        """Learn the rows of `data`, at a rate that starts at `lr` and, with `lr_decay`, ends at 0.
+
+        The method defaults to the exact gradient where that is cheap, and to PCD elsewhere.
+        `watch(model)` is called at the start, after each epoch (or `every` updates) and at the
+        end, and the history keeps what it returns.
+        """
+        rows = validation.rows(self.check_visible(data))
+        plan = training.plan(self, len(rows), epochs, batch_size, method, momentum, every)
+        return training.fit(self, rows, plan, centred, lr_decay, watch)
+
+    def sample(self, n: int = 1, *, start: ArrayLike | None = None, steps: int = 1000) -> Array:
+        """n visible states: exact ones if the model is enumerable, else ends of Gibbs chains.
+
+        With `start`, the chains start from random rows of it, and run whatever the model's size.
+        """
+        n, steps = validation.count("n", n), validation.count("steps", steps)
+        self.check_parameters()
+        if start is not None:
+            v = self.rng.choice(validation.rows(self.check_visible(start)), n)
+            return self.run(v, self.clamp(v, 1), np.ones(steps))[0]
+        if self.enumerable:
+            probs = softmax(self.log_marginals())
+            drawn = bits(self.rng.choice(len(probs), n, p=probs), self.num_enumerated)
+            return self.run(*self.complete(drawn), np.ones(1))[0]  # turns means into samples
+        v, h = np.full((n, self.num_visible), 0.5), np.full((n, self.num_hidden), 0.5)
+        cooling = np.maximum(1, 0.5 * steps / np.arange(1, steps + 1))
+        return self.run(v, h, cooling)[0]
+
+    @property
+    def enumerable(self) -> bool:
+        """Whether log Z and the likelihood can be computed exactly."""
+        return self.num_enumerated <= validation.MAX_ENUMERATED
+
+    @property
+    def precision(self) -> type[np.floating]:
+        return precision(*(getattr(self, name) for name in self.parameters))
+
+    # What each model supplies. From `clamp` on, the arguments are trusted: rows, already checked.
+
+    @abstractmethod
+    def energy(self, v: ArrayLike, h: ArrayLike) -> Array:
+        """E(v, h), a value for each row."""
+
+    @abstractmethod
+    def free_energy(self, v: ArrayLike) -> Array:
+        """F(v) = −log Σₕ exp(−E(v, h)), so that P(v) = exp(−F(v)) / Z."""
+
+    @abstractmethod
+    def reconstruct(self, v: ArrayLike) -> Array:
+        """What the visible units expect to be, after v has set the hidden ones."""
+
+    @abstractmethod
+    def clamp(self, v: Array, steps: int) -> Array:
+        """The hidden units, as samples or means, with the visible ones held at v."""
+
+    @abstractmethod
+    def run(self, v: Array, h: Array, temperatures: Array) -> tuple[Array, Array]:
+        """A free Gibbs step at each temperature (a number, or a row with one for each chain).
+
+        h may come and go as means; the v that is returned is a sample.
+        """
+
+    @abstractmethod
+    def statistics(self, phase: Phase, v_mean: Array, h_mean: Array) -> dict[str, Array]:
+        """−∂E/∂θ for each parameter θ, summed over the weighted rows, centred on the means."""
+
+    @property
+    @abstractmethod
+    def num_enumerated(self) -> int:
+        """How many units must be enumerated; the others can be summed out by formula."""
+
+    @abstractmethod
+    def log_marginals(self) -> Array:
+        """log(Z · probability) of each state of those units, in the order of `all_states`."""
+
+    @abstractmethod
+    def complete(self, states: Array) -> tuple[Array, Array]:
+        """States of those units as (v, h), with means for the units that were summed out."""
+
+    # What a model may replace.
+
+    def check_visible(self, v: ArrayLike) -> Array:
+        return validation.units(v, self.num_visible)
+
+    def check_hidden(self, h: ArrayLike) -> Array:
+        return validation.units(h, self.num_hidden, "h")
+
+    def check_parameters(self) -> None:
+        validation.finite_parameters(self)
+
+    def start_from(self, data: Array) -> None:
+        """Give an untrained model's visible units the rates at which the data turns them on."""
+        if not self.b.any():
+            rates = (data.sum(axis=0) + 0.5) / (len(data) + 1)
+            self.b = np.concatenate([logit(rates), self.b[self.num_visible :]])
+
+    def independent(self, data: Array) -> tuple[Self, float]:
+        """A model of this shape with no links, fitted to the columns of the data, and its log Z."""
+        base = self.copy()
+        for name in self.parameters:
+            getattr(base, name).fill(0)
+        base.start_from(data)
+        return base, softplus(base.b[: self.num_visible]).sum() + self.num_hidden * np.log(2)
+
+    def exact_clamped_phase(self, v: Array) -> Phase:
+        return Phase.of(v, self.clamp(v, 1))
+
+    def exact_free_phase(self) -> Phase:
+        v, h = self.complete(all_states(self.num_enumerated))
+        return Phase(v, h, softmax(self.log_marginals()))
+
+    def move(self, steps: dict[str, Array]) -> None:
+        for name, step in steps.items():
+            vars(self)[name] += step
+
+    def adopt(self, learner: Self) -> None:
+        """Take over the parameters of the copy that was trained."""
+        for name in self.parameters:
+            setattr(self, name, getattr(learner, name).astype(float))

@@ -1,0 +1,248 @@
+"""Checks of what users hand to the models. Each refusal names the cause and the remedy."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from labcore.language import tr
+
+if TYPE_CHECKING:
+    from labcore.maths import Array
+    from labcore.model import Model
+
+MAX_ENUMERATED = 20  # units, so about a million states
+MAX_WEIGHTS = 100_000_000
+
+
+def refuse(english: str, chinese: str) -> ValueError:
+    return ValueError(tr(english, chinese))
+
+
+def count(name: str, value: Any, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise refuse(
+            f"{name} is {value!r}. Use a whole number, {least} or more.",
+            f"{name} 的值是 {value!r}。请使用不小于 {least} 的整数。",
+        )
+    return int(value)
+
+
+def number(name: str, value: Any, below: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < below:
+        limit = "" if below == math.inf else tr(f" and below {below}", f" 且小于 {below}")
+        raise refuse(
+            f"{name} is {value!r}. Use a finite number, 0 or more{limit}.",
+            f"{name} 的值是 {value!r}。请使用不小于 0{limit} 的有限数。",
+        )
+    return float(value)
+
+
+def decay(lr: float, weight_decay: float) -> None:
+    if lr * weight_decay > 1:
+        raise refuse(
+            f"lr × weight_decay is {lr * weight_decay:g}, so each update would take away more "
+            "than the whole of a weight. Lower one of them.",
+            f"lr × weight_decay 等于 {lr * weight_decay:g}，每次更新的衰减量会超过权重本身。"
+            "请调小其中之一。",
+        )
+
+
+def instance(name: str, value: Any, kind: type, example: str) -> Any:
+    if not isinstance(value, kind):
+        raise refuse(
+            f"{name} is {value!r}, which is not a {kind.__name__}. Pass one such as {example}.",
+            f"{name} 的值是 {value!r}，不是 {kind.__name__} 对象。请传入 {example} 这样的对象。",
+        )
+    return value
+
+
+def choice(name: str, value: Any, choices: tuple[str, ...]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise refuse(
+            f"{name} is {value!r}. Use one of: {', '.join(choices)}.",
+            f"{name} 的值是 {value!r}。请使用其中之一：{'、'.join(choices)}。",
+        )
+    return value
+
+
+def affordable(height: int, width: int) -> None:
+    if int(height) * int(width) > MAX_WEIGHTS:
+        raise refuse(
+            f"{height} × {width} weights are past the limit of {MAX_WEIGHTS:,}. Use fewer units.",
+            f"{height} × {width} 个权重超过了上限 {MAX_WEIGHTS:,}。请减少单元数。",
+        )
+
+
+def enumerable(num_units: int) -> int:
+    if count("num_units", num_units, least=0) > MAX_ENUMERATED:
+        raise refuse(
+            f"The 2^{num_units} states of {num_units} units are too many to enumerate: the limit "
+            f"is {MAX_ENUMERATED} units. Use a smaller model, or estimate log Z with "
+            "ais(model, data) and train with CD or PCD.",
+            f"{num_units} 个单元共有 2^{num_units} 个状态，多到无法枚举（上限是 {MAX_ENUMERATED} "
+            "个单元）。请换用更小的模型，或用 ais(model, data) 估计 log Z，并用 CD 或 PCD 训练。",
+        )
+    return int(num_units)
+
+
+def numbers(name: str, values: ArrayLike) -> Array:
+    try:
+        array = np.asarray(values)
+        if array.dtype == object:  # a table with columns of several types
+            array = np.array(array.tolist())
+        return array.astype(float, casting="same_kind", copy=False)
+    except (TypeError, ValueError):
+        raise refuse(
+            f"{name} is not an array of real numbers. Give numbers only, in rows of equal length.",
+            f"{name} 不是实数数组。请只使用数字，并让各行等长。",
+        ) from None
+
+
+def first(name: str, values: Array, bad: Array) -> str:
+    """The first bad entry, as in 'v[2, 0] = nan'."""
+    index = np.unravel_index(bad.argmax(), bad.shape)
+    return f"{name}[{', '.join(map(str, index))}] = {values[index]:.10g}"
+
+
+def finite(name: str, values: Array) -> Array:
+    if not np.isfinite(values).all():
+        entry = first(name, values, ~np.isfinite(values))
+        raise refuse(
+            f"{entry}. Remove or fill in every missing (NaN) or infinite value.",
+            f"{entry}。请删除或填补所有缺失值（NaN）和无穷大。",
+        )
+    return values
+
+
+def shaped(values: ArrayLike, width: int, name: str = "data") -> Array:
+    """One sample or rows of samples, `width` values each, as floats."""
+    array = numbers(name, values)
+    if array.ndim in (1, 2) and array.shape[-1] == width:
+        return array
+    if array.ndim == 2 and len(array) == width:
+        remedy = tr(f"It looks transposed: pass {name}.T.", f"行与列似乎颠倒了：请传入 {name}.T。")
+    elif array.ndim > 1 and width in (array.size, math.prod(array.shape[1:])):
+        flat = f"{name}.reshape(-1, {width})"
+        remedy = tr(f"Flatten each sample: {flat}.", f"请把每个样本展平：{flat}。")
+    else:
+        remedy = tr(
+            "Give a row for each sample, and a model with a unit for each column.",
+            "请让每行是一个样本，并让模型的单元数等于列数。",
+        )
+    raise refuse(
+        f"{name} has shape {array.shape}, but the model needs {width} columns. {remedy}",
+        f"{name} 的形状是 {array.shape}，但模型需要 {width} 列。{remedy}",
+    )
+
+
+def units(values: ArrayLike, width: int, name: str = "data") -> Array:
+    """States of binary units, or their probabilities."""
+    array = shaped(values, width, name)
+    low, high = array.min(initial=0), array.max(initial=1)
+    if low >= 0 and high <= 1:
+        return array
+    finite(name, array)
+    if low >= 0:
+        remedy = tr(f"Scale it first: {name} / {high:.10g}.", f"请先缩放：{name} / {high:.10g}。")
+    elif low == -1 and high == 1:
+        remedy = tr(f"Turn ±1 into 0 and 1: ({name} + 1) / 2.", f"请转换 ±1：({name} + 1) / 2。")
+    else:
+        remedy = tr(
+            "Scale it into that range, or use GaussianRBM for real values.",
+            "请把它缩放到这个范围，或对实数数据改用 GaussianRBM。",
+        )
+    entry = first(name, array, array == (low if low < 0 else high))
+    raise refuse(
+        f"{entry}, but binary units take values in [0, 1]. {remedy}",
+        f"{entry}，但二值单元的取值必须在 [0, 1] 内。{remedy}",
+    )
+
+
+def binary(model: Model, data: ArrayLike) -> Array:
+    array = units(data, model.num_visible)
+    if (grey := array % 1 != 0).any():
+        entry = first("data", array, grey)
+        raise refuse(
+            f"{entry}, but this measure is for states of 0 and 1. Binarise them: data > 0.5.",
+            f"{entry}，但这个指标只适用于 0 和 1 组成的状态。请先二值化：data > 0.5。",
+        )
+    return array
+
+
+def rows(data: Array) -> Array:
+    if not data.size:
+        raise refuse("The data is empty. Give at least one row.", "数据是空的。请至少给出一行。")
+    return np.atleast_2d(data)
+
+
+def paired(v: Array, h: Array) -> tuple[Array, Array]:
+    """v and h with a row each for every state; a single sample goes with all of the other's."""
+    try:
+        shape = np.broadcast_shapes(v.shape[:-1], h.shape[:-1])
+    except ValueError:
+        raise refuse(
+            f"v has {len(v)} rows and h has {len(h)}. Give one row of h for each row of v.",
+            f"v 有 {len(v)} 行，而 h 有 {len(h)} 行。请让两者的行一一对应。",
+        ) from None
+    return np.broadcast_to(v, shape + v.shape[-1:]), np.broadcast_to(h, shape + h.shape[-1:])
+
+
+def parameter(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
+    array = numbers(name, values)
+    if array.shape != shape:
+        raise refuse(
+            f"{name} has shape {array.shape}. Give it the shape {shape}, as this model needs.",
+            f"{name} 的形状是 {array.shape}，而这个模型需要 {shape}。请改成这个形状。",
+        )
+    return finite(name, array)
+
+
+def finite_parameters(model: Model) -> None:
+    for name in model.parameters:
+        finite(name, getattr(model, name))
+
+
+def symmetric(W: Array) -> None:
+    if W.diagonal().any():
+        raise refuse(
+            "W has a non-zero diagonal, but no unit is linked to itself. "
+            "Clear it: np.fill_diagonal(W, 0).",
+            "W 的对角线不为零，但单元不能与自身相连。请清零：np.fill_diagonal(W, 0)。",
+        )
+    if (W != W.T).any() and not np.allclose(W, W.T):
+        raise refuse(
+            "W is not symmetric, but a link has one weight for both ways. Use (W + W.T) / 2.",
+            "W 不对称，但一条连接在两个方向上的权重相同。请使用 (W + W.T) / 2。",
+        )
+
+
+def mask(links: ArrayLike | None, num_units: int) -> Array:
+    """Which pairs of units are linked: by default all, and never a unit with itself."""
+    apart = ~np.eye(num_units, dtype=bool)
+    if links is None:
+        return apart
+    array = parameter("mask", links, apart.shape)
+    if (array != array.T).any() or not np.isin(array, (0, 1)).all():
+        raise refuse(
+            "mask must be symmetric and hold only 0 and 1. Set mask[i, j] and mask[j, i] alike.",
+            "mask 必须对称，且只含 0 和 1。请让 mask[i, j] 与 mask[j, i] 相同。",
+        )
+    return apart & (array == 1)
+
+
+def warn_unreliable(log_z: float, error: float, reverse_log_z: float) -> None:
+    found = f"{log_z:.2f} ± {error:.2f}"
+    message = tr(
+        f"This estimate of log Z is not reliable: the forward runs give {found}, the reverse runs "
+        f"{reverse_log_z:.2f}. Pass the data that the model learned, and more steps and chains. "
+        "If that does not help, the model has modes that annealing misses.",
+        f"这个 log Z 的估计不可靠：正向运行得到 {found}，反向运行得到 {reverse_log_z:.2f}。"
+        "请传入模型学习过的数据，并增大 steps 和 chains。若仍无改善，说明模型有退火找不到的峰。",
+    )
+    warnings.warn(message, stacklevel=3)
