@@ -1,0 +1,148 @@
+"""Markdown and HTML as JupyterLab reads them, reduced to HTML that is safe and balanced."""
+
+import html
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+from urllib.parse import unquote
+
+import lxml.html
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, emphasis
+from mdit_py_plugins.gfm_autolink import gfm_autolink_plugin
+from mdit_py_plugins.tasklists import tasklists_plugin
+
+from labcore.course.report.text import excerpt, is_wide
+from labcore.language import tr
+
+Warn = Callable[[str], None]
+
+_KEPT = (
+    "a b blockquote br caption code dd del div dl dt em h1 h2 h3 h4 h5 h6 hr i img input li ol p "
+    "pre s span strong sub sup table tbody td tfoot th thead tr u ul"
+)
+_RENAMED = {
+    **dict.fromkeys(["address", "article", "aside", "center", "details", "figcaption"], "div"),
+    **dict.fromkeys(["figure", "footer", "header", "nav", "section", "summary"], "div"),
+    **dict.fromkeys(["abbr", "big", "font", "label", "nobr", "q", "small", "time"], "span"),
+    **dict.fromkeys(["kbd", "samp", "tt"], "code"),
+    **dict.fromkeys(["cite", "dfn", "var"], "em"),
+    **{"ins": "u", "mark": "u", "strike": "s"},
+}
+# `a<b and c>d` is no tag here, though a browser would swallow it: an attribute needs a value.
+_ATTRIBUTE = r"""\s+(?:[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s<>]+)|open|nowrap|border|checked)"""
+_TAG = rf"</?(?:{'|'.join([*_KEPT.split(), *_RENAMED])})(?:{_ATTRIBUTE})*\s*/?>"
+_STRAY_BRACKET = re.compile(rf"({_TAG})|<(?=([a-z][^<>]*>)?)", re.IGNORECASE)
+_INVISIBLE = re.compile(
+    r"<!--.*?-->|<style\b[^<>]*>.*?</style>|<!doctype html>"
+    rf"|</?(?:html|head|body|meta|colgroup|col|wbr)(?:{_ATTRIBUTE})*\s*/?>",
+    re.IGNORECASE | re.DOTALL,
+)
+_WORD = re.compile(r"[^\W\d_]+")
+
+
+def from_markdown(source: str) -> tuple[str, list[str]]:
+    """The HTML, and the lines of which Markdown drops words, as it does a row's spare cells."""
+    environment: dict[str, Any] = {}
+    page: str = _markdown().render(source, environment)
+    shown = html.unescape(page)
+    references = environment.get("references", {})
+    labels = [label for label, link in references.items() if f'"{link["href"]}"' in shown]
+    shown = " ".join([shown, unquote(shown), *labels]).casefold()
+    known = set(_WORD.findall(shown))
+
+    def loses_words(line: str) -> bool:
+        found = _WORD.findall(html.unescape(line).casefold())
+        return any(word not in known and word not in shown for word in found)
+
+    return page, list(filter(loses_words, source.split("\n")))
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.use(gfm_autolink_plugin).use(tasklists_plugin)
+    parser.inline.ruler.at("emphasis", _emphasis)
+    # Addresses are vetted where they are used; a refused one would print a whole data: URL.
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    return parser
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants a space in `**定义：** 机器`, where Chinese has none."""
+    start, known = state.pos, len(state.delimiters)
+    if not emphasis.tokenize(state, silent):
+        return False
+    before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
+    if state.src[start] == "*" and (is_wide(before) or is_wide(after)):
+        for delimiter in state.delimiters[known:]:
+            delimiter.open |= not after.isspace() and is_wide(before) and before.isalnum()
+            delimiter.close |= not before.isspace() and after.isalnum()
+    return True
+
+
+def tags_as_text(page: str, warn: Warn) -> str:
+    """Escape every `<` that does not begin a tag that the report can print."""
+
+    def escape(match: re.Match[str]) -> str:
+        if match[2]:
+            tag = excerpt(f"<{match[2]}")
+            warn(
+                tr(
+                    f"{tag} is not HTML that a report can show; it is printed as typed.",
+                    f"报告无法显示 HTML 标签 {tag}，已按原样打印。",
+                )
+            )
+        return match[1] or "&lt;"
+
+    return _STRAY_BRACKET.sub(escape, _INVISIBLE.sub("", page))
+
+
+def visible_text(page: str) -> str:
+    """Of a page that has been through `tags_as_text`."""
+    return html.unescape(re.sub(_TAG, "", page, flags=re.IGNORECASE))
+
+
+def balanced(page: str, identifier: str) -> str:
+    """One closed <div>, with no attribute but those that the report reads."""
+    body = lxml.html.document_fromstring(f"<html><body><div></div>{page}</body></html>").body
+    for element in body.iterdescendants():
+        kept = _attributes(element)
+        if element.tag == "input":
+            box = "☑" if "checked" in element.attrib else "☐"
+            element.tag, element.text = "span", element.get("value", box)
+        element.tag = _RENAMED.get(element.tag, element.tag)
+        element.attrib.clear()
+        element.attrib.update({name: value for name, value in kept.items() if value.isprintable()})
+    body.tag = "div"
+    body.set("id", identifier)
+    return str(lxml.html.tostring(body, encoding="unicode"))
+
+
+def _attributes(element: Any) -> dict[str, str]:
+    given = dict(element.attrib)
+    for name, value in re.findall(r"([\w-]+)\s*:\s*([^;]*)", given.get("style", "")):
+        given[name.lower().removeprefix("text-")] = value.strip()
+    if element.tag in ("center", "figure"):
+        given["align"] = "center"
+    if element.tag == "p" and ("align" in given or "color" in given):
+        element.tag = "div"  # pandoc's paragraphs have no attributes
+    kept = {name: given[name] for name in ("align", "width", "zoom", "color") if name in given}
+    # Pandoc takes a width or an alignment for its own on some elements, and passes data-* on.
+    kept = {f"data-lab-{name}": value for name, value in kept.items()}
+    for name in ("href", "src"):
+        if name in given:
+            kept[name] = "".join(c if c.isprintable() else _quoted(c) for c in given[name])
+    for name in ("colspan", "rowspan", "start"):
+        if re.fullmatch("[0-9]{1,9}" if name == "start" else "[1-9][0-9]?", given.get(name, "")):
+            kept[name] = given[name]
+    if element.tag in ("td", "th") and "align" in given:
+        kept["align"] = given["align"]
+    if language := re.fullmatch(r"language-([\w+-]+)", given.get("class", ""), re.ASCII):
+        kept["class"] = language[0]
+    return kept | {"alt": given.get("alt", "")} if element.tag == "img" else kept
+
+
+def _quoted(character: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in character.encode("utf-8"))

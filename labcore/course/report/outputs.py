@@ -1,0 +1,159 @@
+"""A code cell's outputs as blocks of the tree."""
+
+import json
+import re
+from collections import Counter
+from itertools import groupby
+from typing import Any
+
+from labcore.course.records import MIME, Record, verdict_text
+from labcore.course.report import pictures, tree
+from labcore.course.report.part import Part
+from labcore.course.report.prose import Prose
+from labcore.course.report.text import MAX_CHARACTERS, MAX_LINES, on_screen, printable, shortened
+from labcore.course.report.tree import Node
+from labcore.language import tr
+
+MAX_OUTPUTS = 100  # of one cell
+MAX_MARKUP = 200_000  # characters of one HTML, Markdown or LaTeX output
+
+Output = dict[str, Any]
+
+_NEEDS_BROWSER = re.compile(r"<(script|iframe|video|audio|canvas|svg|object|embed)\b", re.I)
+_MARKUP = ("text/html", "text/markdown", "text/latex")
+_VERDICT_STYLES = {
+    "passed": "Verdict Good",
+    "held": "Verdict Good",
+    "ready": "Provenance",
+    "todo": "Verdict Waiting",
+    "waiting": "Verdict Waiting",
+}
+
+
+class Outputs:
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+        self.numbers: Counter[str] = Counter()
+
+    def blocks(self, part: Part) -> list[Node]:
+        # Neighbouring texts are one listing, so that a flood of displays is shortened as one.
+        items: list[str | Output] = []
+        for is_text, group in groupby(part.cell.outputs, lambda output: _view(output) == "text"):
+            alike = list(group)
+            items += ["".join(_text(part, output) for output in alike)] if is_text else alike
+        if len(items) > MAX_OUTPUTS:
+            kept = MAX_OUTPUTS // 4
+            count = len(items) - 2 * kept
+            items[kept:-kept] = [tr(f"[… {count} outputs left out …]", f"[…… 省略 {count} 项 ……]")]
+            _warn_shortened(part)
+        return [
+            block
+            for item in items
+            for block in (_printed(part, item) if isinstance(item, str) else self._rich(part, item))
+        ]
+
+    def table(self, caption: str, header: list[str], rows: list[list[str]]) -> list[Node]:
+        return [
+            self._caption("Table Caption", tr("Table", "表"), caption),
+            tree.table(header, rows),
+        ]
+
+    def _rich(self, part: Part, output: Output) -> list[Node]:
+        view = _view(output)
+        data = output["data"][view]
+        if view == MIME:
+            return self._record(part, data, output)
+        if view == "text/html":
+            return [self.prose.html(part, data)]
+        if view == "text/markdown":
+            return self.prose.markdown(part, data)
+        if view == "text/latex":
+            return [self.prose.latex(part, data)]
+        return [tree.paragraph("Centred", self._picture(part, output))]
+
+    def _record(self, part: Part, record: Record, output: Output) -> list[Node]:
+        kind = record["kind"]
+        if kind == "figure":
+            return [
+                tree.paragraph("Captioned Figure", self._picture(part, output)),
+                self._caption("Image Caption", tr("Figure", "图"), record["caption"]),
+            ]
+        if kind == "table":
+            rows = record["rows"]
+            if len(rows) > MAX_LINES:
+                kept = MAX_LINES // 4
+                count = len(rows) - 2 * kept
+                gap = tr(f"[… {count} rows left out …]", f"[…… 省略 {count} 行 ……]")
+                rows = [*rows[:kept], [gap], *rows[-kept:]]
+                _warn_shortened(part)
+            return self.table(record["caption"], record["header"], rows)
+        if kind in ("exercise", "claim", "ready"):
+            lead, text = verdict_text(record)
+            inlines = tree.words(shortened(text))
+            if lead:
+                inlines[:0] = [tree.node("Strong", tree.words(lead)), *tree.words(tr(" ", ""))]
+            return [tree.paragraph(_VERDICT_STYLES.get(record["status"], "Verdict Bad"), inlines)]
+        return []
+
+    def _picture(self, part: Part, output: Output) -> list[Node]:
+        mime = next(mime for mime in pictures.TYPES if mime in output["data"])
+        metadata = output.get("metadata", {})
+        width = str(metadata.get(mime, metadata).get("width", ""))
+        return [self.prose.pictures.output(part, mime, output["data"][mime], width)]
+
+    def _caption(self, style: str, word: str, caption: str) -> Node:
+        self.numbers[style] += 1
+        label = tree.node("Strong", tree.words(f"{word} {self.numbers[style]}{tr('.', '')}"))
+        return tree.paragraph(style, [label, *tree.words(tr(" ", "\u3000") + caption)])
+
+
+def _view(output: Output) -> str:
+    """The first of its forms that can be printed, in JupyterLab's order."""
+    data = output.get("data", {})
+    for mime in (MIME, *_MARKUP, *pictures.TYPES):
+        if mime in data and (mime not in _MARKUP or _fits_on_paper(mime, data[mime])):
+            return mime
+    return "text"
+
+
+def _fits_on_paper(mime: str, source: str) -> bool:
+    if len(re.sub(r"base64,[\w+/=]+", "", source)) > MAX_MARKUP:
+        return False
+    return mime != "text/html" or not _NEEDS_BROWSER.search(source)
+
+
+def _text(part: Part, output: Output) -> str:
+    if output["output_type"] == "stream":
+        return str(output["text"])
+    if output["output_type"] == "error":
+        return "\n".join(output["traceback"] or [f"{output['ename']}: {output['evalue']}"]) + "\n"
+    data = output["data"]
+    if "application/json" in data:
+        return json.dumps(data["application/json"], indent=1, ensure_ascii=False) + "\n"
+    if others := sorted(set(data) - {"text/plain"}):
+        part.warn(
+            tr(
+                f"an output ({others[0]}) needs a browser or is too long; only its plain text is "
+                "printed. Paste a screenshot to show it.",
+                f"有一项输出（{others[0]}）需要浏览器或过长，只打印了它的纯文本。如需展示，请粘贴截图。",
+            )
+        )
+    return f"{data.get('text/plain', ', '.join(others))}\n"
+
+
+def _printed(part: Part, stream: str) -> list[Node]:
+    text = on_screen(stream)
+    short = shortened(text)
+    if short != text:
+        _warn_shortened(part)
+    return [tree.listing(printable(short), "output")] if short else []
+
+
+def _warn_shortened(part: Part) -> None:
+    part.warn(
+        tr(
+            f"output past {MAX_LINES} lines or {MAX_CHARACTERS:,} characters is shortened to its "
+            "beginning and its end.",
+            f"输出超过 {MAX_LINES} 行或 {MAX_CHARACTERS} 个字符，只保留了开头和结尾。",
+        )
+    )

@@ -1,0 +1,19 @@
+"""From a `Report` to a file."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from labcore.course.report import pdf
+from labcore.course.report.content import Report
+from labcore.course.report.document import compose
+from labcore.course.report.target import check_target, save
+
+
+def render(report: Report, output: Path) -> list[str]:
+    """Write the PDF and return the warnings in the cells' order."""
+    check_target(output)
+    with TemporaryDirectory(prefix="labcore-", ignore_cleanup_errors=True) as work:
+        document = compose(report, Path(work))
+        content = pdf.write(document)
+    save(content, output)
+    return [warning for part in [document.cover, *document.parts] for warning in part.warnings]

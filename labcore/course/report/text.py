@@ -1,0 +1,76 @@
+"""Plain text: what a terminal would have left on the screen, cut to a printable length."""
+
+import re
+import unicodedata
+
+from labcore.language import tr
+
+MAX_LINES = 100
+MAX_CHARACTERS = 10_000
+
+_ESCAPE_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+# Controls, halves of surrogate pairs and non-characters, which XML or UTF-8 cannot hold.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", re.sub("\r\n?|[\x0b\x0c\u2028\u2029]", "\n", text))
+
+
+def is_wide(character: str) -> bool:
+    """Whether it is Chinese or the like: two columns wide, and set with no spaces."""
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+def columns(text: str) -> int:
+    return len(text) + sum(map(is_wide, text))
+
+
+def on_screen(stream: str) -> str:
+    """Apply carriage returns and backspaces, and drop colour codes."""
+    lines = _ESCAPE_CODE.sub("", stream).split("\n")
+    text = "\n".join(_overwritten(line) if "\r" in line or "\b" in line else line for line in lines)
+    return text.rstrip().lstrip("\n")
+
+
+def _overwritten(line: str) -> str:
+    screen: list[str] = []
+    cursor = 0
+    for piece in re.split("([\r\b])", line):
+        if piece == "\r":
+            cursor = 0
+        elif piece == "\b":
+            cursor = max(cursor - 1, 0)
+            del screen[cursor : cursor + 1]
+        else:
+            screen[cursor : cursor + len(piece)] = piece
+            cursor += len(piece)
+    return "".join(screen)
+
+
+def shortened(text: str) -> str:
+    """The beginning and the end of a long output, and how much lies between them."""
+    lines = text.split("\n")
+    if len(lines) > MAX_LINES:
+        kept = MAX_LINES // 4
+        count = len(lines) - 2 * kept
+        gap = tr(f"[… {count} lines left out …]", f"[…… 省略 {count} 行 ……]")
+        lines = [*lines[:kept], gap, *lines[-kept:]]
+    if sum(map(len, lines)) > MAX_CHARACTERS:
+        lines = [_shortened_line(line, MAX_CHARACTERS // len(lines)) for line in lines]
+    return "\n".join(lines)
+
+
+def _shortened_line(line: str, length: int) -> str:
+    if len(line) <= length:
+        return line
+    kept = length // 4
+    count = len(line) - 2 * kept
+    gap = tr(f" [… {count} characters left out …] ", f" […… 省略 {count} 个字符 ……] ")
+    return line[:kept] + gap + line[-kept:]
+
+
+def excerpt(text: str) -> str:
+    """Enough of a user's text for them to find it, on one line."""
+    line = " ".join(printable(text).split())
+    return line if len(line) <= 60 else line[:59] + "…"

@@ -1,0 +1,201 @@
+// The look of the PDF. A workbook's report_template/report.typ may redefine any of these names.
+
+// lang, school, course, kind, title, details, worked, draft and contents, all plain text
+#let front = json(bytes(sys.inputs.front))
+#let chinese = front.lang == "zh"
+
+#let navy = rgb("1f3a5f")
+#let grey = luma(95)
+#let good = rgb("2e7540")
+#let waiting = rgb("a66300")
+#let bad = rgb("b3261e")
+
+#let symbols = ("Noto Sans CJK SC", "DejaVu Sans", "Symbola", "New Computer Modern Math")
+// In Chinese, quotation marks, dashes and dots come from the Chinese font.
+#let latin = if chinese { (name: "Libertinus Serif", covers: "latin-in-cjk") } else { "Libertinus Serif" }
+#let serif = (latin, "Noto Serif CJK SC", ..symbols)
+#let bold-face = (latin, ..symbols)
+#let heading-face = if chinese { symbols } else { bold-face }
+#let mono = ("DejaVu Sans Mono", ..symbols)
+
+// Lets a word that is longer than a line wrap.
+#let long-word = regex("[^\\s\\p{Han}]{30,}")
+#let loosened(word) = word.text.clusters().join(h(0.001pt))
+#let break-anywhere(body) = {
+  show long-word: loosened
+  body
+}
+// Highlighting cuts a long word into short pieces, so the whole line must give way.
+#let break-lines(code) = {
+  show raw.line: line => if line.text.len() > 80 and long-word in line.text {
+    show regex("\\S+"): word => loosened(word) + h(0.001pt)
+    line
+  } else { line }
+  code
+}
+
+#let report(body) = {
+  set document(title: front.title + " · " + front.kind, date: none)
+  set text(font: serif, size: if chinese { 10.5pt } else { 11pt }, lang: front.lang)
+  set text(top-edge: 0.78em, bottom-edge: -0.22em)
+  set par(justify: true, leading: if chinese { 0.58em } else { 0.32em }, spacing: 0.85em)
+  set page(
+    paper: "a4",
+    margin: (x: 2.5cm, top: 2.7cm, bottom: 2.5cm),
+    header: {
+      set text(size: 8.5pt, fill: grey)
+      block(width: 100%, inset: (bottom: 4pt), stroke: (bottom: 0.4pt + luma(170)), {
+        front.title + " · " + front.kind
+        h(1fr)
+        front.worked
+        if front.draft != "" { h(1em) + text(fill: bad, strong(front.draft)) }
+      })
+    },
+    footer: context align(center, text(size: 9pt, counter(page).display())),
+    background: if front.draft != "" {
+      rotate(-40deg, text(size: 120pt, font: heading-face, weight: "bold", fill: luma(243), front.draft))
+    },
+  )
+
+  show heading: set text(font: heading-face, fill: navy, size: 11pt, hyphenate: false)
+  show heading: set par(justify: false)
+  show heading: set block(above: 1.3em, below: 0.7em)
+  show heading.where(level: 1): set text(size: if chinese { 15pt } else { 16pt })
+  show heading.where(level: 2): set text(size: if chinese { 12.5pt } else { 13pt })
+  show strong: set text(font: bold-face)
+  show link: set text(fill: navy)
+  show raw: set text(font: mono, size: 1.04em, hyphenate: false, cjk-latin-spacing: none)
+  show raw.where(block: true): set text(size: 8.2pt)
+  show raw.where(block: true): set par(justify: false, leading: 0.36em)
+  show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif CJK SC", ..symbols), weight: 400)
+  show math.equation.where(block: true): set par(leading: 0.7em)
+  set list(indent: 1em)
+  set enum(indent: 1em)
+  body
+}
+
+#let cover() = page(header: none, footer: none, background: none, {
+  set align(center)
+  set par(justify: false, spacing: 0pt)
+  v(1.6fr)
+  block(below: 14pt, text(size: 22pt, font: heading-face, weight: "bold", front.school))
+  block(text(size: 15pt, front.course))
+  v(1fr)
+  text(size: if chinese { 22pt } else { 15pt }, tracking: if chinese { 0.5em } else { 0.14em }, upper(front.kind))
+  block(above: 20pt, below: 22pt, line(length: 100%, stroke: 1pt + navy))
+  text(size: 32pt, font: heading-face, weight: "bold", fill: navy, front.title)
+  block(above: 22pt, below: 24pt, line(length: 100%, stroke: 0.4pt + navy))
+  for (mark, colour) in ((front.worked, navy), (front.draft, bad)) {
+    if mark != "" {
+      box(stroke: 0.6pt + colour, inset: (x: 12pt, y: 6pt), text(size: 13pt, fill: colour, mark))
+    }
+  }
+  v(2fr)
+  set text(size: 13pt)
+  grid(
+    columns: (auto, 7.5cm),
+    align: (right + bottom, center + bottom),
+    inset: (x: 8pt, top: 12pt, bottom: 4pt),
+    stroke: (x, _) => if x == 1 { (bottom: 0.4pt) },
+    ..front.details.flatten().map(break-anywhere),
+  )
+  v(2fr)
+})
+
+#let contents() = {
+  counter(page).update(1)
+  show outline.entry: set block(above: 0.55em)
+  show outline.entry.where(level: 1): set block(above: 1.1em)
+  show outline.entry.where(level: 1): set text(font: bold-face, weight: "bold")
+  show link: set text(fill: black)
+  set outline.entry(fill: text(weight: "regular", repeat(gap: 0.35em)[.]))
+  context if query(heading.where(outlined: true)).len() > 0 {
+    outline(title: front.contents, depth: 2, indent: 1.6em)
+    pagebreak()
+  }
+}
+
+// Paragraphs
+
+#let indented(body) = {
+  set par(first-line-indent: (amount: 2em, all: true))
+  body
+}
+#let centred(body) = align(center, body)
+#let flush-right(body) = align(right, body)
+#let horizontalrule = line(length: 100%, stroke: 0.4pt + luma(170))
+
+#let ruled(colour, body, ..options) = block(
+  width: 100%,
+  stroke: (left: 2pt + colour),
+  inset: (left: 9pt, right: 6pt, y: 5pt),
+  ..options,
+  body,
+)
+#let question(body) = ruled(navy, fill: navy.transparentize(94%), above: 1.1em, below: 0pt, sticky: true, body)
+#let answer(body) = ruled(navy.lighten(60%), above: 0pt, below: 1.1em, body)
+#let exercise(body) = ruled(navy, above: 1.1em, body)
+#let block-text(body) = ruled(luma(200), body)
+#let remaining(body) = ruled(bad, body)
+
+#let verdict(colour, body, ..options) = {
+  set text(size: 0.88em)
+  set par(justify: false)
+  show strong: set text(fill: colour)
+  ruled(colour, inset: (left: 9pt, right: 6pt, y: 2.5pt), spacing: 0.6em, ..options, body)
+}
+#let verdict-good = verdict.with(good)
+#let verdict-waiting = verdict.with(waiting, fill: waiting.transparentize(91%))
+#let verdict-bad = verdict.with(bad, fill: bad.transparentize(89%))
+#let provenance(body) = block(width: 100%, above: 0.45em, align(right, text(size: 8pt, fill: grey, body)))
+
+// Formulas. One that is wider than the page shrinks to fit, or wraps if it is far too wide.
+
+#let formula(body) = body
+#let equation(body, tag: none, one-line: false) = layout(room => {
+  let margin = if tag == none { 0pt } else { measure(tag).width + 8pt }
+  let width = measure(body).width
+  let fit = calc.min(1, (room.width - margin) / calc.max(width, 1pt))
+  let shown = if fit == 1 { body } else if fit < 0.75 and one-line {
+    set par(justify: false, leading: 0.7em)
+    math.equation(math.display(body.body))
+  } else { scale(fit * 100%, reflow: true, box(width: width, body)) }
+  let left = if width + 2 * margin < room.width { margin } else { 0pt }
+  grid(columns: (left, 1fr, margin), align: (auto, center + horizon, right + horizon), inset: (y: 2pt), [], shown, tag)
+})
+
+// Code and its output
+
+#let listing(breakable: true, body) = block(
+  width: 100%,
+  breakable: breakable,
+  fill: luma(0).transparentize(96%),
+  inset: (x: 7pt, y: 6pt),
+  radius: 2pt,
+  body,
+)
+#let output(breakable: true, body) = block(
+  width: 100%,
+  breakable: breakable,
+  stroke: (left: 0.6pt + luma(170)),
+  inset: (x: 7pt, y: 2pt),
+  text(fill: luma(45), body),
+)
+
+// Figures and tables. The captions come numbered.
+
+#let caption(body, ..options) = block(width: 100%, inset: (x: 1.2em), breakable: false, ..options, {
+  set text(size: 0.88em)
+  align(center, box(align(left, body)))
+})
+#let captioned-figure(body) = block(width: 100%, above: 1.2em, below: 0.4em, sticky: true, align(center, body))
+#let image-caption = caption.with(above: 0.4em, below: 1.1em)
+#let table-caption = caption.with(above: 1.3em, below: 0.5em, sticky: true)
+
+#let tabular(scale: 1, breakable: true, body) = {
+  set text(size: 9.5pt * scale)
+  set par(justify: false, leading: 0.35em)
+  set table(stroke: none, inset: (x: 0.6em, y: 0.28em))
+  set table.hline(stroke: 0.4pt)
+  block(width: 100%, below: 1.2em, breakable: breakable, align(center, block(stroke: (y: 0.8pt), inset: (y: 1pt), body)))
+}
