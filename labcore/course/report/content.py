@@ -1,0 +1,32 @@
+"""What a report says, before any typesetting. All strings but a cell's source are plain text."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Cell:
+    place: str  # how a warning names the notebook and the cell
+    kind: str  # "markdown", "code" or "raw"
+    source: str  # empty where the code is not to be printed
+    outputs: list[dict[str, Any]] = field(default_factory=list)  # nbformat 4, with lines joined
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    note: str = ""  # whose code made the outputs
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Report:
+    folder: Path  # the only place that images and a teacher's template may come from
+    notebooks: list[list[Cell]]
+    details: list[tuple[str, str]] = field(default_factory=list)  # labelled lines of the cover
+    worked: bool = False
+    remaining: list[str] = field(default_factory=list)  # anything here makes the report a draft
+    appendix: list[Table] = field(default_factory=list)  # parameters and versions
