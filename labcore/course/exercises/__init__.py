@@ -1,0 +1,5 @@
+"""Judging a student's function by its behaviour. The check of NAME is in `check_NAME.py`."""
+
+from labcore.course.exercises.judging import Verdict, exercise_names, judge
+
+__all__ = ["Verdict", "exercise_names", "judge"]

@@ -1,0 +1,231 @@
+"""bm_gradient(data, W, b, k, rng)
+
+The order of the units and the first hidden state are free. So each case is either built to end
+the same way whatever they are, or runs long enough to forget them.
+"""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from labcore.course.exercises import hints
+from labcore.course.exercises.comparing import (
+    ROUNDING,
+    expect_close,
+    expect_randomness,
+    sampling_error,
+)
+from labcore.course.exercises.examples import show
+from labcore.course.exercises.facts import CERTAIN, Array, all_states, distribution, floats, linked
+from labcore.course.exercises.gradients import Parts, gradient_mistakes, minus, scaled
+from labcore.course.exercises.links import expect_links
+from labcore.course.exercises.student import Attempt, Student
+from labcore.language import tr
+
+
+@dataclass(frozen=True)
+class Case:
+    data: Array
+    W: Array
+    b: Array
+    k: int
+
+    def run(self, student: Student) -> tuple[Attempt, Parts]:
+        attempt = student.call(**vars(self), rng=student.rng)
+        got = attempt.arrays(dW=self.W.shape, db=self.b.shape)
+        expect_links(attempt, got["dW"], "dW")
+        return attempt, got
+
+    def phases(self) -> tuple[Parts, Parts]:
+        """The exact statistics in equilibrium: clamped, and free."""
+        rows = self.data[:1] if (self.data == self.data[0]).all() else self.data
+        clamped = np.mean([distribution(self.W, self.b, row) for row in rows], axis=0)
+        states = all_states(len(self.b))
+        return _statistics(states, clamped), _statistics(states, distribution(self.W, self.b))
+
+    def gradient(self) -> Parts:
+        return minus(*self.phases())
+
+
+def _statistics(states: Array, chances: Array) -> Parts:
+    pairs = itertools.combinations(range(states.shape[1]), 2)
+    together = {(i, j): float(chances @ (states[:, i] * states[:, j])) for i, j in pairs}
+    return {"dW": linked(states.shape[1], together), "db": chances @ states}
+
+
+# From any start and in any order, k sweeps bring each phase this close to equilibrium.
+MIXING_ERROR = 0.005
+LONG_RUN = Case(
+    data=np.tile(floats([1, 0]), (1000, 1)),
+    W=linked(4, {(0, 1): 2, (0, 2): 5, (0, 3): 2, (1, 2): 0.5, (1, 3): -0.5, (2, 3): 0.5}),
+    b=floats([8, -1, -3.5, -1.5]),
+    k=5,
+)
+
+
+def check(student: Student) -> None:
+    _without_chance(student)
+    _draws_samples(student)
+    _takes_turns(student)
+    _continues_the_chain(student)
+    _enough_sweeps(student)
+    _no_extra_sweeps(student)
+    _samples_hidden_units(student)
+    _expectation(student)
+
+
+def _sampler_mistakes(case: Case) -> list[tuple[str, Parts]]:
+    return [
+        (hints.missing_bias("b"), replace(case, b=0 * case.b).gradient()),
+        (hints.input_sign(), replace(case, W=-case.W, b=-case.b).gradient()),
+    ]
+
+
+def _without_chance(student: Student) -> None:
+    """The visible biases overrule all links, and the hidden units follow the visible ones."""
+    links = {(0, 3): 2, (1, 3): -2, (1, 4): 2, (2, 4): -2, (0, 4): 2}
+    case = Case(
+        data=floats([[1, 0, 1], [0, 1, 0], [1, 1, 0], [0, 0, 1]]),
+        W=CERTAIN * linked(5, links),
+        b=CERTAIN * floats([5, -3, -1, -1, -1]),
+        k=3,
+    )
+    attempt, got = case.run(student)
+    positive, negative = case.phases()
+    if not got["dW"].any():
+        attempt.fail(
+            tr(
+                "The two phases cancel exactly. Either nothing is clamped, so the data is lost, "
+                "or nothing is set free, or both phases are read from the same array.",
+                "两个相恰好抵消了。可能是没有钳制可见单元，数据因此丢失；也可能是自由相没有放开可见单元；"
+                "或者两个相读的是同一个数组。",
+            )
+        )
+    mistakes = gradient_mistakes(got, positive, negative, case.W, len(case.data))
+    otherwise = tr(
+        "These weights leave nothing to chance, and your result differs. Check that each unit's "
+        "input has its bias, that the clamped phase updates every hidden unit and no visible one, "
+        "and that the free phase updates them all.",
+        "这里的权重很大，结果没有任何随机性，而你的结果与之不同。请检查：每个单元的输入是否含有偏置；"
+        "钳制相是否更新了全部隐藏单元而不动可见单元；自由相是否更新了所有单元。",
+    )
+    expect_close(attempt, got, case.gradient(), mistakes, otherwise=otherwise)
+
+
+def _draws_samples(student: Student) -> None:
+    W = 0.5 * (1 - np.eye(20))
+    case = Case(floats([[1, 0] * 5]), W, np.full(20, -4.0), k=1)
+    attempt, got = case.run(student)
+    visible = got["db"][:10]
+    if np.abs(visible - visible.round()).max() > ROUNDING:
+        attempt.fail(hints.probabilities_for_samples(), hints.not_whole("db[:10]", show(visible)))
+    expect_randomness(student, **vars(replace(case, data=np.tile(case.data, (4, 1)))))
+
+
+def _takes_turns(student: Student) -> None:
+    """Two pairs of rivals. Taking turns leaves one of each on, and moving at once both or none."""
+    W = linked(4, {(0, 1): -2 * CERTAIN, (2, 3): -2 * CERTAIN})
+    case = Case(np.zeros((50, 2)), W, np.full(4, CERTAIN), k=1)
+    attempt, got = case.run(student)
+    both_on = {"dW[0, 1]": got["dW"][0, 1], "dW[2, 3]": got["dW"][2, 3]}
+    expect_close(attempt, both_on, 0, [(hints.simultaneous(), both_on)])
+    units_on = {"db[2] + db[3]": got["db"][2:].sum()}
+    expect_close(attempt, units_on, 0, [(hints.simultaneous(), units_on)])
+
+
+def _relay(order: list[int]) -> tuple[Array, Array]:
+    """W and b for a line of units, each of which copies the one before it.
+
+    The first copies the second, so all off and all on are both stable.
+    """
+    steps = list(itertools.pairwise(order))
+    W = linked(len(order), {pair: 2 * CERTAIN * (len(steps) - n) for n, pair in enumerate(steps)})
+    return W, -W.sum(axis=1) / 2
+
+
+def _expect_zero(student: Student, case: Case, hint: str) -> None:
+    attempt, got = case.run(student)
+    expect_close(attempt, got, scaled(got, 0), [(hint, got)])
+
+
+def _continues_the_chain(student: Student) -> None:
+    hint = tr(
+        "The free phase must go on from the state in which the clamped phase ended, "
+        "hidden units included.",
+        "自由相必须从钳制相结束时的状态继续，隐藏单元的状态也要保留。",
+    )
+    for value in (1, 0):
+        _expect_zero(student, Case(np.full((50, 1), float(value)), *_relay([0, 1]), k=1), hint)
+
+
+def _enough_sweeps(student: Student) -> None:
+    """News passes down a relay by at least one unit a sweep, and by just one against the order."""
+    k = 4
+    clamped = tr("The clamped phase makes fewer than k sweeps.", "钳制相的扫描次数少于 k。")
+    free = tr("The free phase makes fewer than k sweeps.", "自由相的扫描次数少于 k。")
+    for order in ([0, 4, 3, 2, 1], [0, 1, 2, 3, 4]):
+        W, b = _relay(order)
+        for value in (1, 0):
+            _expect_zero(student, Case(np.full((10, 1), float(value)), W, b, k), clamped)
+        # The same line the other way about: a hidden source, always on, and visible followers.
+        W, b = W[::-1, ::-1].copy(), b[::-1].copy()
+        b[-1] = CERTAIN
+        case = Case(np.zeros((10, 4)), W, b, k)
+        attempt, got = case.run(student)
+        expect_close(attempt, got, case.gradient(), [(free, got)])
+
+
+def _no_extra_sweeps(student: Student) -> None:
+    """Unit a turns on, which turns on x, which turns on y, which turns a off in a later sweep."""
+    hint = tr("The free phase makes more than k sweeps.", "自由相的扫描次数多于 k。")
+    for a, x, y in itertools.permutations(range(3)):
+        W = CERTAIN * linked(4, {(a, x): 2, (x, y): 6, (a, y): -4})
+        b = np.full(4, -CERTAIN)
+        b[a] = CERTAIN
+        attempt, got = Case(np.zeros((1, 3)), W, b, k=1).run(student)
+        first = {f"db[{a}]": got["db"][a]}
+        expect_close(attempt, first, -1, [(hint, first)])
+
+
+def _samples_hidden_units(student: Student) -> None:
+    """The hidden unit is a fair coin. The visible one copies a 1, and takes ½ for a 0."""
+    W, b = linked(2, {(0, 1): 4 * CERTAIN}), floats([-3 * CERTAIN, 0])
+    case = Case(np.zeros((400, 1)), W, b, k=1)
+    attempt, got = case.run(student)
+    hint = tr(
+        "The hidden units are not sampled as they should be. In both phases each is drawn as "
+        "0 or 1, with a random number of its own in every row.",
+        "隐藏单元的采样不对。在两个相中，每个隐藏单元都要采样出 0 或 1，并且每一行各用各的随机数。",
+    )
+    visible = {"db[0]": got["db"][0]}
+    expect_close(attempt, visible, -0.5, [(hint, visible)], within=sampling_error(len(case.data)))
+
+
+def _expectation(student: Student) -> None:
+    case = LONG_RUN
+    attempt, got = case.run(student)
+    mistakes = [
+        *_sampler_mistakes(case),
+        *[
+            (hints.input_scale(ratio), replace(case, W=ratio * case.W, b=ratio * case.b).gradient())
+            for ratio in (2, 0.5)
+        ],
+    ]
+    # A statistic that the data does not fix varies in both phases, all but independently.
+    may_be_on = np.append(case.data[0], [1, 1])
+    hidden = floats([0, 0, 1, 1])
+    varies = {
+        "dW": np.outer(may_be_on, may_be_on) * np.maximum.outer(hidden, hidden),
+        "db": hidden,
+    }
+    within = {
+        name: sampling_error(len(case.data), 1 + both / 2) + 2 * MIXING_ERROR
+        for name, both in varies.items()
+    }
+    otherwise = tr(
+        "On average the gradient is off. Each unit must be sampled from its conditional "
+        "probability, with a random number of its own.",
+        "梯度的平均值不对。每个单元都必须按它的条件概率采样，并且各用各的随机数。",
+    )
+    expect_close(attempt, got, case.gradient(), mistakes, within=within, otherwise=otherwise)

@@ -1,0 +1,148 @@
+"""sample_units(state, W, b, free, rng)"""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from labcore.course.exercises import hints
+from labcore.course.exercises.comparing import expect_distribution, expect_independent_rows
+from labcore.course.exercises.examples import side_by_side
+from labcore.course.exercises.facts import (
+    CERTAIN,
+    Array,
+    after_updates,
+    all_states,
+    distribution,
+    floats,
+    layer_distribution,
+    linked,
+)
+from labcore.course.exercises.layers import input_mistakes
+from labcore.course.exercises.student import Attempt, Student
+from labcore.language import tr
+
+ROWS = 3000
+
+
+def check(student: Student) -> None:
+    # Twenty units, so that an order shuffled by some other generator cannot repeat by chance.
+    W = 0.5 * (1 - np.eye(20))
+    many = {"state": np.zeros((4, 20)), "W": W, "b": np.full(20, -2.0), "free": list(range(20))}
+    _respects_free(student)
+    expect_independent_rows(student, (4, 20), **many)
+    _unlinked_units(student)
+    _visits_each(student)
+    _linked_pair(student)
+    _keeps_equilibrium(student)
+
+
+def _sweep(
+    student: Student, state: Array, W: Array, b: Array, free: Sequence[int]
+) -> tuple[Attempt, Array]:
+    attempt = student.call(state=state, W=W, b=b, free=list(free), rng=student.rng)
+    got = attempt.states(state.shape)
+    clamped = [unit for unit in range(len(b)) if unit not in free]
+    if (got[:, clamped] != state[:, clamped]).any():
+        attempt.fail(
+            tr(
+                "A clamped unit has changed. Only the units whose indices are in free may move: "
+                "the others keep their values.",
+                "被钳制的单元变了。只有下标在 free 中的单元可以更新，其余单元必须保持原值。",
+            ),
+            tr(f"The clamped units are {clamped}.", f"被钳制的单元是 {clamped}。"),
+        )
+    return attempt, got
+
+
+def _respects_free(student: Student) -> None:
+    state = np.tile(floats([[1, 0, 0, 1], [0, 1, 1, 0]]), (30, 1))
+    for free in ([1, 3], [2, 0]):
+        _sweep(student, state, linked(4, {(0, 1): 1, (2, 3): -1}), np.full(4, 0.5), free)
+
+
+def _unlinked_units(student: Student) -> None:
+    """With no link between the free units, every order gives the same distribution."""
+    free = [1, 2, 4]
+    W = linked(5, {(0, 1): 2, (0, 2): -1, (0, 4): 0.5, (1, 3): 1, (2, 3): -2, (3, 4): -2})
+    b, start = floats([0.5, -1.5, 1.5, -1, 1.5]), floats([1, 0, 1, 1, 0])
+    attempt, got = _sweep(student, np.tile(start, (ROWS, 1)), W, b, free)
+    mistakes = input_mistakes((start @ W)[free], b[free], "b")
+    partial = tr(
+        "A unit's input leaves out some of its neighbours. All the other units count, "
+        "clamped or free, before it or after it.",
+        "单元的输入漏掉了一些邻居。其他所有单元都要计入，无论是否被钳制，也无论排在它之前还是之后。",
+    )
+    for part in (np.triu(W), np.tril(W), 0 * W):
+        mistakes.insert(0, (partial, layer_distribution((start @ part + b)[free])))
+    if (got[:, free] == start[free]).all(axis=0).any():
+        attempt.fail(_skipped())
+    expect_distribution(
+        attempt,
+        got[:, free],
+        layer_distribution((start @ W + b)[free]),
+        mistakes,
+        otherwise=_not_gibbs(),
+        subject=tr(f"In the units {free}, ", f"在单元 {free} 上，"),
+    )
+
+
+def _visits_each(student: Student) -> None:
+    """Every bias overrules the links, so each free unit must flip."""
+    for start, free in [([1, 0, 0], [0, 1, 2]), ([0, 1], [1]), ([0, 1] * 12, range(1, 24))]:
+        state = floats([start])
+        W, b = linked(len(start), {(0, 1): 1}), CERTAIN * (1 - 2 * state[0])
+        attempt, got = _sweep(student, state, W, b, free)
+        state = state.copy()
+        state[:, free] = 1 - state[:, free]
+        if (got != state).any():
+            attempt.fail(_skipped(), *side_by_side("", state, got))
+
+
+def _linked_pair(student: Student) -> None:
+    """From 00, both orders agree on 00 and 11, which tell one sweep from the wrong schemes."""
+    W, b, start = linked(2, {(0, 1): 5}), floats([-1, -1]), np.eye(4)[0]
+    attempt, got = _sweep(student, np.zeros((ROWS, 2)), W, b, [0, 1])
+
+    def sweeps(count: int) -> Array:
+        orders = itertools.permutations([0, 1])
+        return np.array([after_updates(start, W, b, order * count) for order in orders])
+
+    too_many = tr("This is more than one sweep.", "扫描了不止一遍，应当只扫描一遍。")
+    mistakes = [
+        (hints.simultaneous(), layer_distribution(b)),
+        *[(too_many, sweeps(count)) for count in (2, 3, 4, 5, 10)],
+    ]
+    otherwise = tr(
+        "Each unit must be sampled exactly once, and set to 0 or 1 before the next one is.",
+        "每个单元必须恰好采样一次，并且在轮到下一个单元之前就取定 0 或 1。",
+    )
+    expect_distribution(attempt, got, sweeps(1), mistakes, otherwise=otherwise)
+
+
+def _keeps_equilibrium(student: Student) -> None:
+    """Rows drawn from the Boltzmann distribution still follow it after a sweep in any order."""
+    W, b = linked(3, {(0, 1): 4, (0, 2): -3, (1, 2): 2}), floats([-1, -2.5, 1])
+    chances = distribution(W, b)
+    state = student.rng.choice(all_states(3), ROWS, p=chances)
+    attempt, got = _sweep(student, state, W, b, [0, 1, 2])
+    subject = tr("The rows start in equilibrium, so ", "各行一开始服从平稳分布，所以 ")
+    expect_distribution(attempt, got, chances, otherwise=_not_gibbs(), subject=subject)
+
+
+def _skipped() -> str:
+    return tr(
+        "Some free units are never updated. Does the loop reach every index in free and store "
+        "the new value, and does return come after the loop?",
+        "有些自由单元没有被更新。循环是否遍历了 free 中的每个下标并保存了新值？"
+        "return 是否在循环之后？",
+    )
+
+
+def _not_gibbs() -> str:
+    return tr(
+        "The new states do not follow the right distribution. Each free unit is drawn afresh from "
+        "its probability given the other units of its own row, whatever its old value.",
+        "新状态的分布不对。每个自由单元都应当根据同一行中其他单元的状态，按条件概率重新采样，"
+        "与它原来的取值无关。",
+    )

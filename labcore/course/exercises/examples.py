@@ -1,0 +1,66 @@
+"""Writing inputs and results compactly, for the counterexample in a hint."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from labcore.language import tr
+
+MOST_NUMBERS = 30
+
+
+def show(value: ArrayLike, digits: int = 3) -> str:
+    """A small array in full, a batch of repeated rows as `[row] × count`, else only the shape."""
+    array = np.asarray(value, dtype=float)
+    if array.ndim == 0:
+        number = float(array) + 0.0  # no "-0"
+        return f"{number:.0f}" if 1000 <= abs(number) < 1e6 else f"{number:.{digits}g}"
+    if array.size <= MOST_NUMBERS:
+        return f"[{', '.join(show(part, digits) for part in array)}]"
+    if array.ndim == 2:
+        for period in range(1, min(len(array) // 2, MOST_NUMBERS // array.shape[1]) + 1):
+            if len(array) % period == 0 and (array[period:] == array[:-period]).all():
+                return f"{show(array[:period], digits)} × {len(array) // period}"
+    return tr(f"an array of shape {array.shape}", f"形状为 {array.shape} 的数组")
+
+
+def show_inputs(inputs: Mapping[str, Any]) -> str:
+    return _listed(
+        [f"{name} = {show(value)}" for name, value in inputs.items() if _numeric(value)],
+        tr("Example: ", "例如："),
+    )
+
+
+def show_shapes(inputs: Mapping[str, Any]) -> str:
+    return _listed(
+        [f"{name} {value.shape}" for name, value in inputs.items() if hasattr(value, "shape")],
+        tr("Shapes in this call: ", "本次调用中的形状："),
+    )
+
+
+def side_by_side(name: str, expected: ArrayLike, got: ArrayLike, digits: int = 3) -> list[str]:
+    """Two lines, with as many digits as it takes to tell them apart."""
+    expected, got = np.asarray(expected, dtype=float), np.asarray(got, dtype=float)
+    if expected.size > MOST_NUMBERS:
+        worst = np.unravel_index(np.abs(expected - got).argmax(), expected.shape)
+        name = f"{name}[{', '.join(map(str, worst))}]"
+        expected, got = expected[worst], got[worst]
+    while digits < 12 and show(expected, digits) == show(got, digits):
+        digits += 1
+    name = f" {name}" if name else ""
+    return [
+        tr(f"Expected{name}: ", f"正确结果{name}：") + show(expected, digits),
+        tr(f"Yours{name}: ", f"你的结果{name}：") + show(got, digits),
+    ]
+
+
+def _numeric(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(item, int | float) for item in value)
+    return isinstance(value, np.ndarray | np.number | int | float | range)
+
+
+def _listed(items: list[str], lead: str) -> str:
+    return lead + tr(", ", "，").join(items) if items else ""

@@ -1,0 +1,80 @@
+"""The mistakes that any 'data minus model' gradient invites."""
+
+import numpy as np
+
+from labcore.course.exercises.comparing import ROUNDING
+from labcore.course.exercises.examples import show
+from labcore.course.exercises.facts import Array
+from labcore.language import tr
+
+Parts = dict[str, Array]  # by the name of the result, dW first
+
+
+def minus(positive: Parts, negative: Parts) -> Parts:
+    return {name: positive[name] - negative[name] for name in positive}
+
+
+def scaled(parts: Parts, factor: float) -> Parts:
+    return {name: factor * part for name, part in parts.items()}
+
+
+def gradient_mistakes(
+    got: Parts, positive: Parts, negative: Parts, W: Array, rows: int
+) -> list[tuple[str, Parts]]:
+    """For a case with no sampling error, whose batch has `rows` rows."""
+    gradient = minus(positive, negative)
+    mistakes = [
+        (
+            tr(
+                "The sign is reversed. The gradient points uphill in likelihood: "
+                "it strengthens what the data does and weakens what the model does.",
+                "符号反了。梯度应当指向似然增大的方向：加强数据中的统计量，削弱模型自身的统计量。",
+            ),
+            scaled(gradient, -1),
+        ),
+        (
+            tr(
+                "This is the sum over the batch. The gradient is the mean over its rows.",
+                "这是整批样本的总和，而梯度应当是对各行求平均。",
+            ),
+            scaled(gradient, rows),
+        ),
+        (tr("The negative phase is missing.", "漏掉了负相。"), positive),
+        (tr("The positive phase is missing.", "漏掉了正相。"), scaled(negative, -1)),
+        (
+            tr("The two phases are added, not subtracted.", "正相和负相被加在了一起，应当相减。"),
+            minus(positive, scaled(negative, -1)),
+        ),
+        (
+            tr(
+                "Only one phase is averaged over the batch. Check the brackets.",
+                "只有一个相对整批样本求了平均。请检查括号。",
+            ),
+            minus(scaled(positive, rows), negative),
+        ),
+    ]
+    booleans = tr(
+        "A matrix product of booleans says only whether two units were ever on together, not how "
+        "often. Convert the samples to floats first.",
+        "布尔数组的矩阵乘积只能说明两个单元是否同时开启过，不能计数。请先把样本转换成浮点数。",
+    )
+    uncounted = [phase | {"dW": (phase["dW"] > ROUNDING) / rows} for phase in (positive, negative)]
+    mistakes += [(booleans, minus(first, uncounted[1])) for first in (positive, uncounted[0])]
+    # The student's rate and decay are unknown, so fit them.
+    terms = np.column_stack([gradient["dW"].ravel(), W.ravel()])
+    rate, growth = np.linalg.lstsq(terms, got["dW"].ravel())[0]
+    if abs(growth) * np.abs(W).max() > 10 * ROUNDING:
+        hint = tr(
+            "dW includes a multiple of W. Return the gradient alone: "
+            "weight decay and the update belong to the training loop.",
+            "dW 中含有 W 的倍数。请只返回梯度本身：权重衰减和参数更新由训练循环负责。",
+        )
+        mistakes.append((hint, got | {"dW": rate * gradient["dW"] + growth * W}))
+    elif abs(rate) > ROUNDING:
+        hint = tr(
+            f"Your gradient is {show(rate)} times the right one. "
+            "Leave out the learning rate, and divide only by the number of rows.",
+            f"你的梯度是正确值的 {show(rate)} 倍。不要乘学习率，并且只除以样本的行数。",
+        )
+        mistakes.append((hint, scaled(gradient, rate)))
+    return mistakes

@@ -1,0 +1,114 @@
+"""The check that sample_hidden and sample_visible share: one layer, drawn given the other."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from labcore.course.exercises import hints
+from labcore.course.exercises.comparing import (
+    expect_close,
+    expect_distribution,
+    expect_independent_rows,
+)
+from labcore.course.exercises.examples import show
+from labcore.course.exercises.facts import (
+    CERTAIN,
+    Array,
+    all_states,
+    chance_on,
+    floats,
+    layer_distribution,
+    state_numbers,
+)
+from labcore.course.exercises.student import Student
+from labcore.language import tr
+
+ROWS = 4000
+
+# From the given layer, the links (given × drawn) and the bias to the exercise's own arguments.
+Arguments = Callable[[Array, Array, Array], dict[str, Array]]
+
+
+def check_layer(student: Student, arguments: Arguments) -> None:
+    links, bias = floats([[2, -1, 0.5], [1, -2, -2]]), floats([-1.5, 1.5, 1.5])
+    inputs = arguments(np.ones((60, 2)), links, bias)
+    expect_independent_rows(student, (60, 3), **inputs)
+    _distribution(student, arguments, floats([[1, 1]]), links, bias)
+    # A square W lets a wrong transpose run.
+    links, bias = floats([[1, -3], [2, 1.5]]), floats([-2, 1])
+    _distribution(student, arguments, floats([[1, 0], [0, 1]]), links, bias)
+    for rows, size, drawn in [(1, 3, 1), (5, 4, 5), (12, 7, 4)]:
+        _certain(student, arguments, rows, size, drawn)
+
+
+def input_mistakes(weighted: Array, bias: Array, name: str) -> list[tuple[str, Array]]:
+    """The distributions of unlinked units whose input, `weighted + bias`, is mishandled."""
+    inputs = weighted + bias
+    wrong_inputs = [
+        (hints.input_sign(), -inputs),
+        (hints.missing_bias(name), weighted),
+        (hints.bias_sign(), weighted - bias),
+        (tr("The weights have no effect.", "权重没有起作用。"), bias),
+        (hints.input_scale(2), 2 * inputs),
+        (hints.input_scale(2), 2 * weighted + bias),
+        (hints.input_scale(0.5), inputs / 2),
+        (hints.input_scale(0.5), weighted / 2 + bias),
+    ]
+    states = all_states(len(bias))
+
+    def independent(on: Array) -> Array:
+        return floats(np.where(states, on.clip(0, 1), 1 - on.clip(0, 1)).prod(axis=1))
+
+    # One number for all: the state changes each time that it passes a unit's probability.
+    cuts = np.sort(np.append(chance_on(inputs), [0, 1]))
+    outcomes = state_numbers(floats(cuts[:-1, None] < chance_on(inputs)))
+    outside = tr(
+        "The bias is added to the probability. It is part of the unit's input.",
+        "偏置被加到了概率上，而它应当是单元输入的一部分。",
+    )
+    return [
+        *[(hint, layer_distribution(wrong)) for hint, wrong in wrong_inputs],
+        (hints.no_sigmoid(), independent(inputs)),
+        (outside, independent(chance_on(weighted) + bias)),
+        (hints.shared_by_units(), floats(np.bincount(outcomes, np.diff(cuts), len(states)))),
+    ]
+
+
+def _distribution(
+    student: Student, arguments: Arguments, rows: Array, links: Array, bias: Array
+) -> None:
+    inputs = arguments(np.tile(rows, (ROWS, 1)), links, bias)
+    given_name, _, bias_name = inputs
+    attempt = student.call(**inputs, rng=student.rng)
+    samples = attempt.states((ROWS * len(rows), len(bias)))
+    for index, row in enumerate(rows):
+        mistakes = input_mistakes(row @ links, bias, bias_name)
+        if len(row) == len(bias):
+            transposed = tr(
+                "W is transposed. Its rows belong to visible units and its columns to hidden ones.",
+                "W 被转置了。它的行对应可见单元，列对应隐藏单元。",
+            )
+            mistakes.append((transposed, layer_distribution(links @ row + bias)))
+        expect_distribution(
+            attempt,
+            samples[index :: len(rows)],
+            layer_distribution(row @ links + bias),
+            mistakes,
+            otherwise=tr(
+                "The samples do not follow the conditional distribution. Check each unit's "
+                "probability, and that it is compared with a uniform number from 0 to 1.",
+                "样本不服从条件分布。请检查每个单元的概率，"
+                "并确认与它比较的是 0 到 1 之间均匀分布的随机数。",
+            ),
+            subject=tr(f"For {given_name} = {show(row)}, ", f"当 {given_name} = {show(row)} 时，"),
+        )
+
+
+def _certain(student: Student, arguments: Arguments, rows: int, size: int, drawn: int) -> None:
+    """Other sizes, with inputs that are odd multiples of CERTAIN."""
+    given = floats(student.rng.integers(2, size=(rows, size)))
+    links = 2 * CERTAIN * floats(student.rng.integers(-1, 2, (size, drawn)))
+    bias = CERTAIN * student.rng.choice([-1.0, 1.0], drawn)
+    attempt = student.call(**arguments(given, links, bias), rng=student.rng)
+    expected = chance_on(given @ links + bias)
+    expect_close(attempt, attempt.states(expected.shape), expected, otherwise=hints.no_chance())
