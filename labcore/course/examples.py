@@ -1,0 +1,226 @@
+"""The data that notebooks 03 and 04 train on, and how a machine is judged on data of any size."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+
+import labcore
+from labcore import BoltzmannMachine, all_states, load_data, sigmoid, softplus, validation
+from labcore.course import plots
+from labcore.course.diagrams import unit_names
+from labcore.course.showing import result, table
+from labcore.language import tr
+from labcore.maths import Array
+from labcore.model import Model
+
+BATCH = 100
+MOST_ENUMERATED_OFTEN = 16  # units that a learning curve can afford to enumerate at every point
+MOST_SUMMED_HIDDEN = 10  # units that a full machine can afford to enumerate for every row
+MOST_BARS = 4  # visible units whose states still fit along an axis
+MOST_DOTS = 12  # visible units that still fit in a column of dots
+
+
+class Examples:
+    """A shipped data set or a file, as rows of 0 and 1."""
+
+    def __init__(self, source: str, rng: np.random.Generator) -> None:
+        values = load_data(source)
+        self.name, self.is_toy, self.rng = Path(source).name, source == "toy", rng
+        self.num_visible = values.shape[1]
+        validation.units(values, self.num_visible)
+        # A likelihood is defined for states, so grey values cannot stay.
+        self.rows = (values >= 0.5).astype(float)
+        self.num_rounded = int((self.rows != values).sum())
+        _, first, counts = np.unique(
+            np.packbits(self.rows == 1, axis=1), axis=0, return_index=True, return_counts=True
+        )
+        self.patterns, self.shares = self.rows[first], counts / len(values)
+
+    def batch(self, *, repeat: bool = True) -> Array:
+        """The data, copied as often as fits in 100 rows; of more data, 100 rows at random."""
+        if len(self.rows) > BATCH:
+            return self.rng.choice(self.rows, BATCH, replace=False)
+        return np.tile(self.rows, (BATCH // len(self.rows) if repeat else 1, 1))
+
+    def describe(self) -> None:
+        caption = tr("The training data.", "训练数据。")
+        if not self.is_toy:
+            caption += tr(
+                " This run does not use the toy data: what the text and the questions say about "
+                "the toy data does not apply to it, and is not tested.",
+                "本次运行没有使用玩具数据：正文和问题中关于玩具数据的说法不适用，也不作检验。",
+            )
+        if self.num_rounded:
+            caption += tr(
+                f" Grey values were rounded to 0 or 1 ({self.num_rounded} of them).",
+                f"有 {self.num_rounded} 个灰度值已四舍五入为 0 或 1。",
+            )
+        facts = {
+            tr("Data", "数据"): self.name,
+            tr("Rows", "行数"): len(self.rows),
+            tr("Different rows", "不同的行"): len(self.patterns),
+            tr("Columns (visible units)", "列数（可见单元）"): self.num_visible,
+            tr("Share of ones", "1 的比例"): self.rows.mean(),
+        }
+        table(caption, list(facts), [facts.values()])
+
+    def error(self, model: Model) -> float:
+        """The reconstruction error. A copy draws the random numbers, so training is unchanged."""
+        step = len(self.rows) // (10 * BATCH) + 1
+        rows = np.tile(self.rows[::step], (max(1, BATCH // len(self.rows)), 1))
+        return float(labcore.reconstruction_error(model.copy(), rows).mean())
+
+    def judge(self, model: Model) -> "Verdict":
+        """From the exact distribution."""
+        log_z, method = labcore.log_z(model), tr("exact", "精确")
+        return Verdict(
+            self, model.copy(), log_z, -free_energy(model, self.patterns) - log_z, method
+        )
+
+    def draw_samples(self, ax: Axes, samples: Array, title: str) -> None:
+        if self.num_visible <= MOST_DOTS:
+            plots.state_grid(ax, samples, unit_names(self.num_visible, 0))
+            ax.set_title(title)
+        else:
+            plots.tiles(ax, samples, 10, title=title)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How well one machine fits the examples."""
+
+    examples: Examples
+    model: Model
+    log_z: float
+    log_probs: Array  # of each different row
+    method: str
+
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.examples.shares @ self.log_probs)
+
+    @property
+    def kl(self) -> float:
+        return float(self.examples.shares @ np.log(self.examples.shares)) - self.log_likelihood
+
+    @property
+    def mass(self) -> float:
+        """The probability of all the data's different rows together."""
+        return float(np.exp(self.log_probs).sum())
+
+    @property
+    def least(self) -> float:
+        """The probability of the least probable row."""
+        return float(np.exp(self.log_probs.min()))
+
+    def record(self) -> None:
+        """The headline numbers of a run, for `labcore sweep`."""
+        kl = {"exact_kl" if self.model.enumerable else "estimated_kl": self.kl}
+        result(**kl, final_error=self.examples.error(self.model), mass=self.mass)
+
+
+class Run:
+    """The learning curve of a machine: call `note` after each of its updates."""
+
+    def __init__(self, examples: Examples, model: Model, updates: int, points: int = 25) -> None:
+        self.examples, self.model, self.total = examples, model, updates
+        self.exact = model.num_enumerated <= MOST_ENUMERATED_OFTEN
+        self.every, self.done = max(1, updates // points), -1
+        self.updates: list[int] = []
+        self.errors: list[float] = []
+        self.kl: list[float] = []
+        self.note()
+
+    def note(self) -> None:
+        self.done += 1
+        if self.done % self.every == 0 or self.done == self.total:
+            self.updates.append(self.done)
+            self.errors.append(self.examples.error(self.model))
+            if self.exact:
+                self.kl.append(self.examples.judge(self.model).kl)
+
+    def tabulate(self, caption: str) -> None:
+        columns = {tr("Epoch", "轮次"): self.updates, error_label(): self.errors}
+        if self.exact:
+            columns[kl_label()] = self.kl
+        table(caption, list(columns), zip(*columns.values(), strict=True))
+
+
+def free_energy(model: Model, rows: Array) -> Array:
+    """Exact, but for a large full machine with many hidden units: there, the mean-field bound."""
+    n, W, b = model.num_visible, model.W, model.b
+    summable = model.enumerable or model.num_hidden <= MOST_SUMMED_HIDDEN
+    if summable or not isinstance(model, BoltzmannMachine):
+        return model.free_energy(rows)
+    states = np.hstack([rows, np.full((len(rows), model.num_hidden), 0.5)])
+    fields = rows @ W[:n, n:] + b[n:]
+    inputs, means = np.zeros_like(fields), states[:, n:]
+    for unit in list(range(model.num_hidden)) * 10:
+        inputs[:, unit] = fields[:, unit] + means @ W[n:, n + unit]
+        means[:, unit] = sigmoid(inputs[:, unit])
+    entropy: Array = (softplus(inputs) - means * inputs).sum(axis=1)
+    return model.energy(states) - entropy
+
+
+def kl_label() -> str:
+    return tr("KL divergence (nats)", "KL 散度（奈特）")
+
+
+def error_label() -> str:
+    return tr("Reconstruction error", "重构误差")
+
+
+def compare(caption: str, verdicts: dict[str, Verdict]) -> None:
+    """A table of machines, which says how each number was found."""
+    if not all(verdict.model.enumerable for verdict in verdicts.values()):
+        caption += tr(
+            " These machines have too many states to enumerate, so the numbers are estimates, "
+            "by annealed importance sampling (AIS).",
+            "这些机器的状态太多，无法枚举，表中数值是退火重要性采样（AIS）给出的估计。",
+        )
+    header = [
+        tr("Machine", "机器"),
+        tr("Log-likelihood", "对数似然"),
+        kl_label(),
+        tr("Mass", "概率质量"),
+        tr("Found by", "计算方式"),
+    ]
+    rows = [[name, v.log_likelihood, v.kl, v.mass, v.method] for name, v in verdicts.items()]
+    table(caption, header, rows)
+
+
+def draw_curves(ax: Axes, runs: dict[str, Run]) -> None:
+    for name, run in runs.items():
+        ax.plot(run.updates, run.kl or run.errors, label=name)
+        ax.set(xlabel=tr("Epoch", "轮次"), ylabel=kl_label() if run.exact else error_label())
+    ax.set_ylim(bottom=0)
+    plots.legend_above(ax)
+
+
+def draw_distributions(ax: Axes, verdicts: dict[str, Verdict]) -> None:
+    """The probability of every visible state; of too many states, a histogram over the rows."""
+    examples = next(iter(verdicts.values())).examples
+    if examples.num_visible <= MOST_BARS:
+        states = all_states(examples.num_visible)
+        names = plots.state_names(states)
+        probs = {k: np.exp(-free_energy(v.model, states) - v.log_z) for k, v in verdicts.items()}
+        plots.bars(
+            ax,
+            names,
+            probs,
+            xlabel=tr("Visible state", "可见状态"),
+            ylabel=tr("Probability", "概率"),
+        )
+        places = np.array([names.index(name) for name in plots.state_names(examples.patterns)])
+        ax.hlines(examples.shares, places - 0.45, places + 0.45, "black", label=tr("data", "数据"))
+    else:
+        edges = np.histogram_bin_edges([v.log_probs for v in verdicts.values()], 40)
+        for name, verdict in verdicts.items():
+            shares, _ = np.histogram(verdict.log_probs, edges, weights=examples.shares)
+            ax.stairs(shares, edges, fill=True, alpha=0.6, label=name)
+        ax.set_xlabel(tr("Log-probability of a row (nats)", "一行数据的对数概率（奈特）"))
+        ax.set_ylabel(tr("Share of the rows", "行数占比"))
+    ax.margins(y=0.08)
+    plots.legend_above(ax, 5)
