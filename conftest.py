@@ -1,0 +1,11 @@
+import os
+
+from hypothesis import settings
+
+# nbval's kernels inherit this, so a failed claim or check raises and fails its cell.
+os.environ["LABCORE_STRICT"] = "1"
+# The matrices are small, and test workers already share the cores.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
