@@ -1,0 +1,18 @@
+"""What the notebooks import. Heavy libraries load on first use, so commands start quickly."""
+
+from labcore.course.feedback import check, claim, ready
+from labcore.course.figures import figure, setup
+from labcore.course.identity import student, student_seed
+from labcore.course.showing import result, table
+
+__all__ = [
+    "check",
+    "claim",
+    "figure",
+    "ready",
+    "result",
+    "setup",
+    "student",
+    "student_seed",
+    "table",
+]

@@ -1,0 +1,100 @@
+"""Checks and claims, as a notebook shows them."""
+
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from labcore.course.records import STRICT, Record, verdict_text
+from labcore.course.showing import AMBER, BLUE, GREEN, RED, show_banner
+from labcore.language import tr
+
+_COLOUR = {"passed": GREEN, "held": GREEN, "ready": BLUE, "todo": AMBER, "waiting": AMBER}
+
+# For each function that passed, the notebook's functions at that time: it may call any of them.
+_passed: dict[Callable[..., Any], set[FunctionType]] = {}
+
+
+@dataclass(frozen=True)
+class Result:
+    status: str
+    hint: str
+
+    def _ipython_display_(self) -> None:
+        """`check` has shown the result already."""
+
+
+def check(function: Callable[..., Any]) -> Result:
+    """Try an exercise's function, and show whether it passed or a hint if not."""
+    verdict = _judge(function)
+    _announce({"kind": "exercise", "id": function.__name__, **vars(verdict)})
+    return verdict
+
+
+def ready(*names: str) -> bool:
+    """Whether the named exercises pass. Says what an experiment uses, or what it waits for."""
+    notebook = sys._getframe(1).f_globals
+    unfinished = [name for name in names if not _passes(notebook.get(name), name)]
+    listing = tr(", ", "、").join(unfinished or names)
+    if unfinished:
+        text = tr(
+            f"This experiment waits for {listing}. Pass the check, then run this cell again.",
+            f"这个实验在等待 {listing}。通过检查后，请重新运行本单元格。",
+        )
+    else:
+        text = tr(f"Computed with your {listing}.", f"以下结果由你编写的 {listing} 算出。")
+    status = "waiting" if unfinished else "ready"
+    _announce({"kind": "ready", "status": status, "functions": list(names), "text": text})
+    return not unfinished
+
+
+def claim(name: str, statement: str, holds: object, evidence: str = "") -> None:
+    """Show whether a statement of the prose held in this run."""
+    status = "held" if holds else "failed"
+    _announce(
+        {
+            "kind": "claim",
+            "id": name,
+            "status": status,
+            "statement": statement,
+            "evidence": evidence,
+        }
+    )
+
+
+def _announce(record: Record) -> None:
+    lead, text = verdict_text(record)
+    show_banner(record, lead, text, _COLOUR.get(record["status"], RED))
+    if os.environ.get(STRICT) and record["status"] not in ("passed", "held", "ready"):
+        raise AssertionError(f"{lead} {text}")
+
+
+def _judge(function: Callable[..., Any]) -> Result:
+    from labcore.course.exercises import judge
+
+    if (getattr(function, "__module__", None) or "").startswith("labcore."):
+        hint = tr(
+            "This is labcore's function. Write your own, and run its cell.",
+            "这是 labcore 提供的函数。请自己编写，并运行它所在的单元格。",
+        )
+        return Result("todo", hint)
+    verdict = judge(function)
+    _passed.pop(function, None)
+    if verdict.status == "passed":
+        _passed[function] = _neighbours(function)
+    return Result(verdict.status, verdict.hint)
+
+
+def _passes(function: Any, name: str) -> bool:
+    if getattr(function, "__name__", None) != name:
+        return False
+    if function in _passed and _passed[function] <= _neighbours(function):
+        return True
+    return _judge(function).status == "passed"
+
+
+def _neighbours(function: Callable[..., Any]) -> set[FunctionType]:
+    namespace = getattr(function, "__globals__", {})
+    return {value for value in namespace.values() if isinstance(value, FunctionType)}

@@ -1,0 +1,93 @@
+"""One style for every figure, and the `figure` block that captions it."""
+
+import base64
+import io
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+from labcore.course.resources import FONTS
+from labcore.course.showing import show, show_notice
+from labcore.language import set_language
+
+COMMAND = "LABCORE_COMMAND"  # set in the environment of the kernels that a command starts
+PAGE_WIDTH = 6.3  # inches between the report's margins
+COLOURS = ["#2b6cb0", "#dd6b20", "#2f855a", "#c53030", "#6b46c1", "#718096", "#b7791f", "#00838f"]
+_DPI = 160
+
+
+def setup(lang: str | None = None) -> None:
+    """Set the language of hints, and give matplotlib the lab's style and a Chinese font."""
+    if lang is not None and not os.environ.get(COMMAND):  # a command has its own --lang
+        set_language(lang)
+    use_style()
+
+
+@cache
+def use_chinese_font() -> None:
+    # On a slow machine's first run, a remark about the font cache would end up in the report.
+    logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+    import matplotlib
+    from matplotlib.font_manager import fontManager
+
+    for path in FONTS.glob("NotoSansCJKsc-*.otf"):
+        fontManager.addfont(path)
+    # The Chinese font must come first, or labels that mix Chinese and formulas show boxes.
+    matplotlib.rcParams["font.family"] = ["Noto Sans CJK SC", "DejaVu Sans"]
+
+
+@cache
+def use_style() -> None:
+    import matplotlib
+
+    use_chinese_font()
+    style: dict[Any, Any] = {
+        "font.size": 9,
+        "axes.titlesize": 9,
+        "axes.prop_cycle": f"cycler(color={COLOURS})",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.linewidth": 0.6,
+        "xtick.labelsize": 8,
+        "ytick.labelsize": 8,
+        "legend.fontsize": 8,
+        "legend.frameon": False,
+        "lines.linewidth": 1.4,
+        "svg.hashsalt": "labcore",  # the same figure gives the same file
+    }
+    matplotlib.rcParams.update(style)
+
+
+@contextmanager
+def figure(
+    caption: str,
+    nrows: int = 1,
+    ncols: int = 1,
+    *,
+    height: float = 2.4,
+    width: float = PAGE_WIDTH,
+    **options: Any,
+) -> Iterator[Any]:
+    """Give axes to draw on, then show them with a caption. Sizes are in inches."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    use_style()
+    canvas = Figure(figsize=(width, height), layout="constrained")
+    yield canvas.subplots(nrows, ncols, **options)
+
+    file = io.BytesIO()
+    record = {"kind": "figure", "caption": caption}
+    # Only a report gets SVG: JupyterLab hides it in a notebook that was run on another machine.
+    if os.environ.get(COMMAND) == "vector":
+        with rc_context({"svg.fonttype": "none"}):  # the report has the fonts
+            canvas.savefig(file, format="svg", dpi=200, metadata={"Date": None, "Creator": None})
+        show(record, {"image/svg+xml": file.getvalue().decode(), "text/plain": caption})
+    else:
+        canvas.savefig(file, format="png", dpi=_DPI, metadata={"Software": None})
+        views = {"image/png": base64.b64encode(file.getvalue()).decode(), "text/plain": caption}
+        show(record, views, {"image/png": {"width": round(width * 115)}})
+    show_notice(caption)

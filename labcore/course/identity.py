@@ -1,0 +1,81 @@
+"""Who the student is. The `student(...)` call in the first notebook is the only copy."""
+
+import ast
+import re
+import unicodedata
+import zlib
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from labcore.course.errors import UserError
+from labcore.course.notebook import Notebook, read_notebook
+from labcore.course.showing import show_notice
+from labcore.language import tr
+
+CALL = re.compile(r"^student\(", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str = ""
+    student_id: str = ""
+    class_name: str = ""
+
+    @property
+    def seed(self) -> int:
+        # Full-width digits from a Chinese input method are the same id.
+        return zlib.crc32(unicodedata.normalize("NFKC", self.student_id).strip().encode())
+
+    def details(self) -> list[tuple[str, str]]:
+        labels = tr("Name", "姓名"), tr("Student id", "学号"), tr("Class", "班级")
+        return list(zip(labels, astuple(self), strict=True))
+
+
+def student(name: str = "", student_id: str = "", class_name: str = "") -> None:
+    """Show the details that the cover will carry."""
+    person = Student(str(name), str(student_id), str(class_name))
+    lines = [label + tr(": ", "：") + (value or "—") for label, value in person.details()]
+    show_notice(tr("; ", "；").join(lines))
+
+
+def student_seed() -> int:
+    """The seed that the student id in this folder's first notebook sets, as last saved."""
+    # JupyterLab's "Duplicate" adds to a name, so the shortest is the original.
+    first = sorted(Path().glob("01_*.ipynb"), key=lambda path: len(path.name))[:1]
+    return find_student([read_notebook(path) for path in first]).seed
+
+
+def find_student(notebooks: list[Notebook]) -> Student:
+    for notebook in notebooks[:1]:
+        for index, cell in enumerate(notebook.cells):
+            if cell["cell_type"] == "code" and CALL.search(cell["source"]):
+                return _read_call(cell["source"], notebook.place(index))
+    return Student()
+
+
+def _read_call(source: str, place: str) -> Student:
+    try:
+        call = next(
+            node
+            for node in ast.walk(ast.parse(source))
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == "student"
+        )
+        return Student(
+            *(_as_typed(value, source) for value in call.args),
+            **{str(word.arg): _as_typed(word.value, source) for word in call.keywords},
+        )
+    except (SyntaxError, ValueError, TypeError, StopIteration):
+        example = 'student(name="…", student_id="007", class_name="…")'
+        raise UserError(
+            tr(
+                f"{place}: your details cannot be read. Put each in plain double quotes: {example}",
+                f"{place}：无法读取个人信息。每一项都要放在英文双引号中，"
+                f"括号和逗号也要用英文的：{example}",
+            )
+        ) from None
+
+
+def _as_typed(node: ast.expr, source: str) -> str:
+    if not isinstance(node, ast.Constant):
+        raise ValueError
+    return node.value if isinstance(node.value, str) else ast.get_source_segment(source, node) or ""

@@ -1,0 +1,60 @@
+"""Records: the JSON that checks, claims and figures leave in a cell's output.
+
+Reports, `check` and `sweep` read these, never the text shown beside them. By `kind`:
+
+    exercise   id, status (passed, todo, wrong, error), hint
+    claim      id, status (held, failed), statement, evidence
+    ready      status (ready, waiting), functions, text
+    figure     caption; the same output holds the picture
+    table      caption, header, rows
+    result     values: for each name, a number written as text
+    notice     text, which is for the notebook alone
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from labcore.language import tr
+
+MIME = "application/vnd.labcore+json"
+STRICT = "LABCORE_STRICT"  # set in the environment, it makes failed checks and claims raise
+
+Record = dict[str, Any]
+
+
+def records(outputs: Iterable[dict[str, Any]]) -> list[Record]:
+    return [output["data"][MIME] for output in outputs if MIME in output.get("data", {})]
+
+
+def status_word(status: str) -> str:
+    return {
+        "passed": tr("passed", "通过"),
+        "todo": tr("to do", "待完成"),
+        "wrong": tr("not right yet", "还不对"),
+        "error": tr("error", "出错"),
+        "answered": tr("answered", "已作答"),
+        "held": tr("held", "成立"),
+        "failed": tr("failed", "不成立"),
+    }[status]
+
+
+def kind_word(kind: str) -> str:
+    return {
+        "exercise": tr("Exercise", "练习"),
+        "question": tr("Question", "问题"),
+        "claim": tr("Claim", "论断"),
+    }[kind]
+
+
+def verdict_text(record: Record) -> tuple[str, str]:
+    """The bold lead and the rest of an exercise, claim or ready record."""
+    if record["kind"] == "ready":
+        return "", record["text"]
+    kind, status = kind_word(record["kind"]), status_word(record["status"])
+    if record["kind"] == "exercise":
+        name = record["id"]
+        return tr(f"{kind} {name}: {status}.", f"{kind} {name}：{status}。"), record["hint"]
+    statement, evidence = record["statement"], record["evidence"]
+    if evidence:
+        statement += tr(f" ({evidence})", f"（{evidence}）")
+    return tr(f"{kind} {status}.", f"{kind}{status}。"), statement
