@@ -1,0 +1,137 @@
+"""The `labcore` command line."""
+
+import argparse
+import io
+import signal
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from labcore.course.errors import UserError
+from labcore.course.running.job import CELL_SECONDS
+from labcore.course.workbook import remembered_language
+from labcore.language import LANGUAGES, speaking, tr
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # GBK cannot write every name
+    # jsonschema loads this optional grammar, which no notebook needs, for most of a second.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    arguments = sys.argv[1:] if arguments is None else arguments
+    with speaking("zh" if "zh" in arguments else remembered_language(Path())):
+        options = _parser().parse_args(arguments)
+    with speaking(options.lang or remembered_language(_folder(options))):
+        try:
+            return int(getattr(import_module(options.module), options.command)(options))
+        except UserError as error:
+            print(error, file=sys.stderr)
+        except OSError as error:
+            advice = tr(
+                "Check the name, that no program holds the file, and that you may write there.",
+                "请核对名称，确认文件没有被其他程序占用，并且你有权限写入。",
+            )
+            print(f"{error}\n{advice}", file=sys.stderr)
+        except KeyboardInterrupt as interrupt:
+            print("\n".join(interrupt.args) or tr("Stopped.", "已中断。"), file=sys.stderr)
+            return 130
+    return 2
+
+
+def _folder(options: argparse.Namespace) -> Path:
+    return Path(options.notebook).parent if options.command == "sweep" else options.folder or Path()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "labcore", description=tr("A Boltzmann-machine lab.", "玻尔兹曼机实验。")
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str, module: str = "commands") -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.set_defaults(module=f"labcore.course.{module}")
+        about = tr(
+            "the language (default: the workbook's, or en)", "语言（默认为实验册的语言或 en）"
+        )
+        added.add_argument("--lang", choices=LANGUAGES, help=about)
+        return added
+
+    start = command("start", tr("write a student's workbook", "生成学生实验册"))
+    start.add_argument("folder", type=Path, metavar="FOLDER")
+    start.add_argument("--name", default="", help=tr("your name", "姓名"))
+    start.add_argument(
+        "--id", default="", help=tr("your student id; it sets the seed", "学号，它决定随机种子")
+    )
+    start.add_argument(
+        "--class", default="", dest="class_name", metavar="CLASS", help=tr("your class", "班级")
+    )
+
+    check = command(
+        "check", tr("list exercises, questions and claims", "列出练习、问题和论断的状态")
+    )
+    check.add_argument("--json", action="store_true", help=tr("print JSON", "输出 JSON"))
+
+    report = command(
+        "report", tr("run the notebooks and typeset the report", "运行笔记本并生成报告")
+    )
+    about = tr(
+        "a .pdf or .docx file (default: report.pdf)", ".pdf 或 .docx 文件（默认为 report.pdf）"
+    )
+    report.add_argument(
+        "-o", "--output", type=Path, default=Path("report.pdf"), metavar="FILE", help=about
+    )
+    about = tr("run everything afresh, and refuse unfinished work", "全部重新运行；未完成则不生成")
+    report.add_argument("--final", action="store_true", help=about)
+
+    for each in (start, check, report):
+        about = tr("include the further experiments, 06 to 14", "包括拓展实验 06 至 14")
+        each.add_argument("--all", action="store_true", help=about)
+    for each in (check, report):
+        about = tr(
+            "default: this folder, or the worked example if it has no numbered notebooks",
+            "默认为当前文件夹；其中没有带编号的笔记本时为参考示例",
+        )
+        each.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help=about)
+        _add_run_options(each, "VALUE", tr("set a parameter", "设置参数"))
+
+    about = tr("run a notebook for each combination of values", "对每种参数组合各运行一次笔记本")
+    sweep = command("sweep", about, "sweeping.command")
+    about = tr("a file, or the name of a worked notebook", "笔记本文件，或参考示例中笔记本的名称")
+    sweep.add_argument("notebook", metavar="NOTEBOOK", help=about)
+    about = tr(
+        "the folder for the table, the figure and the runs", "存放表格、图和各次运行的文件夹"
+    )
+    sweep.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help=about)
+    _add_run_options(sweep, "V1,V2,...", tr("the values of a parameter", "一个参数的各个取值"))
+    return parser
+
+
+def _add_run_options(parser: argparse.ArgumentParser, value: str, about: str) -> None:
+    parser.add_argument(
+        "-p",
+        dest="parameters",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", value),
+        help=about,
+    )
+    about = tr(
+        f"time limit of a cell (default: {CELL_SECONDS})",
+        f"每个单元格的时限（默认为 {CELL_SECONDS}）",
+    )
+    parser.add_argument(
+        "--timeout", type=_seconds, default=CELL_SECONDS, metavar="SECONDS", help=about
+    )
+
+
+def _seconds(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) <= 10**6:
+        raise argparse.ArgumentTypeError(
+            tr("give whole seconds, 1 to 1000000", "应为 1 至 1000000 的整数秒")
+        )
+    return int(text)

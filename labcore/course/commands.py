@@ -1,0 +1,135 @@
+"""What `start`, `check` and `report` do. Each returns its exit status."""
+
+import json
+import sys
+import textwrap
+from argparse import Namespace
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+
+from labcore.course import parameters, status, workbook
+from labcore.course.errors import UserError
+from labcore.course.identity import Student, find_student
+from labcore.course.notebook import numbered_paths, read_notebook, worked_paths
+from labcore.course.report.target import check_target
+from labcore.course.running.course import run_in_order
+from labcore.course.running.job import Job
+from labcore.course.translation import translated
+from labcore.language import language, tr
+
+
+def start(options: Namespace) -> int:
+    person = Student(options.name, options.id, options.class_name)
+    written = workbook.start(options.folder, person, options.all)
+    count, folder = len(written), options.folder
+    print(
+        tr(
+            f"Wrote {count} notebooks to {folder}. Next:",
+            f"已在 {folder} 中生成 {count} 个笔记本。下一步：",
+        )
+    )
+    print(f'  cd "{folder}"')
+    print("  jupyter lab      " + tr(f"begin with {written[0].name}", f"从 {written[0].name} 开始"))
+    print("  labcore check    " + tr("see what is left", "查看还有哪些没完成"))
+    print("  labcore report   " + tr("make the report", "生成实验报告"))
+    return 0
+
+
+def check(options: Namespace) -> int:
+    folder, jobs = _plan(options)
+    # A mark must not rest on a cache that came with the student's folder.
+    runs = run_in_order(jobs, folder, reuse=False)
+    items = status.items(runs)
+    if options.json:
+        print(json.dumps([asdict(item) for item in items], indent=1))
+    else:
+        print(_listing(items) + _summary(items))
+    _raise_faults([run.fault for run in runs])
+    return int(not all(item.fine for item in items))
+
+
+def report(options: Namespace) -> int:
+    output: Path = options.output
+    check_target(output)
+    folder, jobs = _plan(options)
+    runs = run_in_order(jobs, folder, reuse=not options.final)
+    _raise_faults([run.fault for run in runs])
+    items = status.items(runs)
+    remaining = [item for item in items if item.remains]
+    if remaining and options.final:
+        refusal = tr(
+            "The work is not finished, so there is no final report. Omit --final for a draft.",
+            "实验尚未完成，不能生成终稿。去掉 --final 可以生成草稿。",
+        )
+        raise UserError(_listing(remaining) + refusal)
+
+    from labcore.course.compose import compose
+    from labcore.course.report.render import render
+
+    print(tr("Typesetting...", "正在排版……"), file=sys.stderr)
+    warnings = render(compose(folder, runs, items), output)
+    doubtful = [i for i in items if i.status == "failed" or (i.status == "answered" and i.hint)]
+    for warning in [*warnings, *(f"{item.notebook}: {item}. {item.hint}" for item in doubtful)]:
+        print(tr("Warning: ", "警告：") + warning, file=sys.stderr)
+    print(tr(f"Wrote {output}", f"已生成 {output}"))
+    if count := len(remaining):
+        print(
+            tr(
+                f"It is a draft, with {count} left to do. labcore check lists them.",
+                f"这是草稿：还有 {count} 项未完成，可用 labcore check 查看。",
+            )
+        )
+    return 0
+
+
+def _plan(options: Namespace) -> tuple[Path, list[Job]]:
+    """The user's folder, and the jobs to run. All that can be refused early is refused here."""
+    folder: Path = options.folder or Path()
+    paths = numbered_paths(folder)
+    if not paths and options.folder:
+        raise UserError(
+            tr(
+                f"There are no numbered notebooks (such as 01_aims.ipynb) in {folder}. Check the "
+                "folder's name, or make a workbook with labcore start.",
+                f"{folder} 中没有带编号的笔记本（如 01_aims.ipynb）。请核对文件夹名，"
+                "或用 labcore start 新建实验册。",
+            )
+        )
+    if not paths:
+        message = tr(
+            "This folder has no numbered notebooks, so this is the worked example.",
+            "当前文件夹中没有带编号的笔记本，因此使用参考示例。",
+        )
+        print(message, file=sys.stderr)
+    notebooks = [read_notebook(path) for path in paths or worked_paths(options.all)]
+    if not workbook.handed_out(notebooks):
+        notebooks = [translated(notebook, language()) for notebook in notebooks]
+    find_student(notebooks)
+    values = parameters.assign(notebooks, options.parameters)
+    return folder, [Job(*pair, options.timeout) for pair in zip(notebooks, values, strict=True)]
+
+
+def _raise_faults(faults: list[str]) -> None:
+    if any(faults):
+        raise UserError("\n".join(filter(None, faults)))
+
+
+def _listing(items: list[status.Item]) -> str:
+    lines = []
+    for notebook, group in groupby(items, key=lambda item: item.notebook):
+        lines.append(notebook)
+        for item in group:
+            lines.append(f"  [{'x' if item.fine else ' '}] {item}")
+            if item.hint and item.status not in ("passed", "held"):
+                lines.append(textwrap.indent(item.hint, " " * 6))
+    return "".join(line + "\n" for line in lines)
+
+
+def _summary(items: list[status.Item]) -> str:
+    left = sum(item.remains for item in items)
+    failed = sum(item.status == "failed" for item in items)
+    return tr(
+        f"Left to do: {left}. Claims that failed: {failed}.",
+        f"未完成：{left} 项。不成立的论断：{failed} 条。",
+    )

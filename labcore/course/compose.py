@@ -1,0 +1,115 @@
+"""Deciding what a report says: which code prints, whose it is, and what the run used."""
+
+import ast
+import re
+import textwrap
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from labcore.course import workbook
+from labcore.course.environment import versions
+from labcore.course.identity import Student, find_student
+from labcore.course.notebook import CellJSON, tags
+from labcore.course.parameters import (
+    STUDENT_SEED,
+    Computed,
+    declared,
+    parameter_cells,
+    shown,
+    statements,
+)
+from labcore.course.records import records
+from labcore.course.report.content import Cell, Report, Table
+from labcore.course.running.job import Run
+from labcore.course.status import Item
+from labcore.language import tr
+
+# `if ready(...):` and its block, unless an `else` follows. The output says whether it ran.
+_GUARD = re.compile(r"^if ready\([^()]*\):\n((?:(?: .*)?\n)++)(?!el(se|if)\b)", re.M)
+
+
+def compose(folder: Path, runs: list[Run], items: list[Item]) -> Report:
+    notebooks = [run.job.notebook for run in runs]
+    person = find_student(notebooks)
+    is_workbook = bool(workbook.handed_out(notebooks))
+    worked = any(workbook.exercises(notebook) for notebook in notebooks)
+    # A workbook's blank details stay on the cover, to be filled in with a pen.
+    details = [(label, value) for label, value in person.details() if value or is_workbook]
+    libraries = Table(
+        tr("Versions used in this run.", "本次运行所用的软件版本。"),
+        [tr("Software", "软件"), tr("Version", "版本")],
+        [list(pair) for pair in versions().items()],
+    )
+    return Report(
+        folder,
+        [_cells(run, worked) for run in runs],
+        details=[*details, (tr("Date", "日期"), date.today().isoformat())],
+        worked=worked,
+        remaining=[f"{item.notebook} · {item}" for item in items if item.remains],
+        appendix=[table for table in (_parameters(runs, person), libraries) if table.rows],
+    )
+
+
+def _cells(run: Run, worked: bool) -> list[Cell]:
+    notebook, cells = run.job.notebook, []
+    in_appendix = parameter_cells(notebook)
+    for index, cell in enumerate(run.cells()):
+        # Whatever a student has typed into a hidden cell prints.
+        hiding = [] if workbook.is_edited(cell) else tags(cell)
+        if "notebook-only" in hiding:
+            continue
+        source, outputs = cell["source"], cell.get("outputs", [])
+        if cell["cell_type"] == "code":
+            hidden = "hide-input" in hiding or (index in in_appendix and _only_assigns(source))
+            source = "" if hidden else _without_scaffolding(source, outputs)
+        if worked:  # "computed with your functions" is addressed to a student
+            outputs = [output for output in outputs if "ready" not in _kinds([output])]
+        place, attachments = notebook.place(index), cell.get("attachments", {})
+        cells.append(Cell(place, cell["cell_type"], source, outputs, attachments, _origin(cell)))
+    return cells
+
+
+def _kinds(outputs: list[dict[str, Any]]) -> set[str]:
+    return {record["kind"] for record in records(outputs)}
+
+
+def _only_assigns(source: str) -> bool:
+    found = statements(source)
+    return bool(found) and all(
+        isinstance(s, ast.ImportFrom | ast.AnnAssign)
+        or (isinstance(s, ast.Assign) and isinstance(s.targets[0], ast.Name))
+        for s in found
+    )
+
+
+def _without_scaffolding(source: str, outputs: list[dict[str, Any]]) -> str:
+    source = workbook.SOLUTION.sub(r"\2", source)
+    if "exercise" in _kinds(outputs):
+        source = re.sub(r"^check\(\w+\);?[ \t]*$", "", source, flags=re.M)
+    source = _GUARD.sub(lambda guard: textwrap.dedent(guard[1]), source + "\n")
+    return source.strip("\n")
+
+
+def _origin(cell: CellJSON) -> str:
+    outputs = cell.get("outputs", [])
+    printed = [output for output in outputs if not _kinds([output]) & {"result", "notice"}]
+    if not workbook.is_provided(cell) or not printed or "ready" in _kinds(outputs):
+        return ""
+    if workbook.is_edited(cell):
+        return tr(
+            "From provided code, edited by the student.", "结果来自课程提供的代码，经学生修改。"
+        )
+    return tr("From provided code.", "结果来自课程提供的代码。")
+
+
+def _parameters(runs: list[Run], person: Student) -> Table:
+    rows = []
+    for run in runs:
+        if values := declared(run.job.notebook) | run.job.parameters:
+            if values.get("seed") == Computed(STUDENT_SEED):
+                values["seed"] = person.seed
+            listing = ", ".join(f"{name} = {shown(name, value)}" for name, value in values.items())
+            rows.append([run.job.notebook.name, listing])
+    header = [tr("Notebook", "笔记本"), tr("Parameters", "参数")]
+    return Table(tr("Parameters used in this run.", "本次运行所用的参数。"), header, rows)

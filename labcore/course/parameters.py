@@ -1,0 +1,147 @@
+"""A notebook's parameters, and `-p NAME VALUE` read with the type of each default."""
+
+import ast
+import math
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from labcore.course.errors import UserError
+from labcore.course.notebook import Notebook, tags
+from labcore.language import tr
+
+STUDENT_SEED = "student_seed()"
+_MAY_BE_ZERO = ("seed", "num_hidden")
+
+
+@dataclass(frozen=True)
+class Computed:
+    """A default that is not a literal."""
+
+    source: str
+
+
+def parameter_cells(notebook: Notebook) -> list[int]:
+    return [
+        index
+        for index, cell in enumerate(notebook.cells)
+        if cell["cell_type"] == "code" and {"parameters", "injected-parameters"} & set(tags(cell))
+    ]
+
+
+def declared(notebook: Notebook) -> dict[str, Any]:
+    defaults: dict[str, Any] = {}
+    for index in parameter_cells(notebook):
+        for statement in statements(notebook.cells[index]["source"]):
+            match statement:
+                case (
+                    ast.Assign(targets=[ast.Name(id=name)], value=value)
+                    | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
+                ):
+                    try:
+                        defaults[name] = ast.literal_eval(value)
+                    except (ValueError, TypeError):
+                        defaults[name] = Computed(ast.unparse(value))
+    return defaults
+
+
+def shown(name: str, value: object) -> str:
+    if isinstance(value, Computed):
+        return value.source
+    # The rest of a path says more about the machine than about the data.
+    return Path(value).name if name == "data" and isinstance(value, str) else str(value)
+
+
+def statements(source: str) -> list[ast.stmt]:
+    """A cell's statements. Running it reports a syntax error better than this could."""
+    try:
+        return ast.parse(source).body
+    except (SyntaxError, ValueError):
+        return []
+
+
+def assign(notebooks: list[Notebook], given: list[tuple[str, str]]) -> list[dict[str, Any]]:
+    """For each notebook, the values of those given parameters that it declares."""
+    defaults = [declared(notebook) for notebook in notebooks]
+    known = dict.fromkeys(name for names in defaults for name in names)
+    listing = ", ".join(known) or tr("none", "无")
+    exist = tr(f"The parameters are: {listing}.", f"可用的参数有：{listing}。")
+    values: list[dict[str, Any]] = [{} for _ in notebooks]
+    for name, text in given:
+        if name not in known:
+            raise UserError(tr(f"There is no parameter {name}. ", f"没有参数 {name}。") + exist)
+        for notebook, names, chosen in zip(notebooks, defaults, values, strict=True):
+            if name in names:
+                try:
+                    chosen[name] = _read(name, text, names[name], notebook)
+                except _Unfit as need:
+                    file = notebook.path.name
+                    reason = tr(
+                        f"{name} cannot be {text!r}: {file} needs {need}. ",
+                        f"{name} 不能是 {text!r}：{file} 需要{need}。",
+                    )
+                    raise UserError(reason + exist) from None
+    return values
+
+
+class _Unfit(Exception):
+    """Holds what is needed instead."""
+
+
+def _read(name: str, text: str, default: Any, notebook: Notebook) -> Any:
+    if default == Computed(STUDENT_SEED):
+        default = 0
+    if name == "data" and isinstance(default, str):
+        return _data_source(text, notebook)
+    value = _typed(text, default)
+    if notebook.uses_the_course and type(value) in (int, float):
+        least = int(isinstance(value, int) and name not in _MAY_BE_ZERO and default > 0)
+        if value < least <= default:
+            raise _Unfit(tr(f"{least} or more", f"不小于 {least} 的数"))
+    return value
+
+
+def _typed(text: str, default: Any) -> Any:
+    if isinstance(default, str):
+        return text
+    if isinstance(default, bool):
+        if text.lower() not in ("true", "false"):
+            raise _Unfit(tr("true or false", " true 或 false"))
+        return text.lower() == "true"
+    if isinstance(default, int):
+        with suppress(ValueError):
+            return int(text)
+        raise _Unfit(tr("a whole number", "一个整数"))
+    if isinstance(default, float):
+        with suppress(ValueError):
+            if math.isfinite(float(text)):
+                return float(text)
+        raise _Unfit(tr("a finite number", "一个有限的数"))
+    untyped = default is None or isinstance(default, Computed)
+    with suppress(ValueError, SyntaxError, TypeError):
+        value = ast.literal_eval(text)
+        value = list(value) if isinstance(value, tuple) else value  # papermill has no tuples
+        if untyped or isinstance(value, dict if isinstance(default, dict) else list):
+            return value
+    if default is None:
+        return text
+    example = default.source if isinstance(default, Computed) else repr(default)
+    raise _Unfit(tr(f"a plain value in place of {example}", f"一个可以代替 {example} 的字面值"))
+
+
+def _data_source(text: str, notebook: Notebook) -> str:
+    """A file is looked for where the command was typed, and then beside the notebook."""
+    from labcore.datasets import NAMES
+
+    if text in NAMES:
+        return text
+    for folder in (Path(), notebook.path.parent):
+        if (path := folder / Path(text).expanduser()).is_file():
+            return str(path.resolve())
+    if notebook.uses_the_course:
+        names = ", ".join(NAMES)
+        raise _Unfit(
+            tr(f"a file that exists, or one of {names}", f"一个存在的文件，或 {names} 之一")
+        )
+    return text

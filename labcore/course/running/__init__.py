@@ -1,0 +1,1 @@
+"""Executing notebooks: kernels, faults, and the reuse of earlier results."""

@@ -1,0 +1,68 @@
+"""The kernel's process: `python -m labcore.course.running.kernel SCRATCH LANG FONT …`."""
+
+import gc
+import json
+import os
+import site
+import sys
+import tempfile
+from importlib.util import source_from_cache
+from pathlib import Path
+from typing import Any
+
+from labcore.course.figures import use_chinese_font
+from labcore.course.resources import PACKAGE, TEMPLATE
+from labcore.language import set_language
+
+OPENED = "opened.jsonl"
+
+
+def log_opened_files(scratch: Path) -> None:
+    """Note each file of the user's that the notebook opens: its results depend on them."""
+    libraries = [*site.getsitepackages(), site.getusersitepackages(), Path(os.__file__).parent]
+    system = ["/proc", "/sys", "/dev", os.environ.get("MPLCONFIGDIR", scratch)]
+    ours = [PACKAGE, TEMPLATE, scratch]
+    not_the_users = tuple(f"{path}{os.sep}" for path in [*libraries, *system, *ours])
+    log = (scratch / OPENED).open("w", encoding="ascii", buffering=1)
+    seen = set()
+
+    def on_event(event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or isinstance(arguments[0], int):
+            return
+        path = os.path.abspath(os.fsdecode(arguments[0]))  # noqa: PTH100
+        written = bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
+        if path.startswith(not_the_users) or (path, written) in seen:
+            return
+        seen.add((path, written))
+        folder = Path(path).parent.name
+        if folder in ("matplotlib", ".matplotlib") and Path(path).name.startswith("fontlist"):
+            return
+        if folder == "__pycache__":
+            if written or not path.endswith(".pyc"):
+                return
+            path = source_from_cache(path)
+        log.write(json.dumps([path, written]) + "\n")
+
+    sys.addaudithook(on_event)
+
+
+def main() -> None:
+    scratch, lang, font, *options = sys.argv[1:]
+    gc.disable()  # start-up makes many objects and no garbage
+    sys.modules["debugpy"] = None  # type: ignore[assignment]  # a third of a kernel's start-up
+    from ipykernel.kernelapp import IPKernelApp
+
+    set_language(lang)
+    tempfile.tempdir = scratch
+    if font == "font":
+        use_chinese_font()
+    app = IPKernelApp.instance()
+    app.initialize(options)  # type: ignore[no-untyped-call]
+    log_opened_files(Path(scratch))
+    gc.freeze()
+    gc.enable()
+    app.start()  # type: ignore[no-untyped-call]
+
+
+if __name__ == "__main__":
+    main()

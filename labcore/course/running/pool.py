@@ -1,0 +1,70 @@
+"""Running jobs side by side, each on a fresh kernel that never outlives it."""
+
+import asyncio
+import os
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from pathlib import Path
+
+from labcore.course.running import faults
+from labcore.course.running.job import Job, Run
+from labcore.course.running.manager import Kernel
+
+# A kernel idles while it connects, hence one more than the cores. Four fit in a gigabyte.
+WORKERS = min((os.cpu_count() or 1) + 1, 4)
+
+
+def execute(jobs: list[Job], on_done: Callable[[Run], None], workers: int = WORKERS) -> None:
+    """Run every job, whether or not others fail. `on_done` is called in this thread.
+
+    Ctrl-C ends the kernels, and raises a KeyboardInterrupt that names the running cells.
+    """
+    if sys.platform == "win32":
+        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())  # ZeroMQ needs it
+    stopping = threading.Event()
+    running: dict[Kernel, tuple[Job, int | None]] = {}
+
+    def work(job: Job) -> Run:
+        with tempfile.TemporaryDirectory(prefix="labcore-", ignore_cleanup_errors=True) as scratch:
+            kernel = Kernel(job, Path(scratch).resolve())
+            running[kernel] = job, None
+            gently = False
+            try:
+                # Imported here, so that it loads while the first kernels start.
+                from labcore.course.running.engine import Execution
+
+                if stopping.is_set():
+                    return Run(job, [], faults.interrupted())
+                outputs, fault = Execution(
+                    job, kernel, lambda i: running.update({kernel: (job, i)})
+                ).run()
+                read, written = kernel.opened(to_write=False), kernel.opened(to_write=True)
+                gently = bool(written) and not fault  # a file left open must be flushed
+                return Run(job, outputs, fault, read, written)
+            finally:
+                del running[kernel]
+                kernel.close(gently)
+
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            pending = {pool.submit(work, job) for job in jobs}
+            while pending:
+                # On Windows, Ctrl-C cannot break a wait that has no timeout.
+                done, pending = wait(pending, 0.2, FIRST_COMPLETED)
+                for future in done:
+                    on_done(future.result())
+        except BaseException as error:
+            stopping.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+            stopped = dict(running)
+            for kernel in stopped:
+                kernel.kill()
+            if isinstance(error, KeyboardInterrupt):
+                error.args = tuple(
+                    faults.located(job.notebook, index, faults.interrupted())
+                    for job, index in stopped.values()
+                )
+            raise

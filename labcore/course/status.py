@@ -1,0 +1,95 @@
+"""Every exercise, question and claim of a run, with its status."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from labcore.course import answers, workbook
+from labcore.course.notebook import Notebook, read_notebook, worked_paths
+from labcore.course.records import kind_word, status_word, verdict_text
+from labcore.course.running.job import Run
+from labcore.language import tr
+
+
+@dataclass(frozen=True)
+class Item:
+    notebook: str
+    id: str
+    kind: str
+    status: str
+    hint: str
+
+    @property
+    def fine(self) -> bool:
+        return self.status in ("passed", "answered", "held")
+
+    @property
+    def remains(self) -> bool:
+        """A failed claim does not: an experiment may fail honestly."""
+        return not self.fine and self.kind != "claim"
+
+    def __str__(self) -> str:
+        name, status = f"{kind_word(self.kind)} {self.id}", status_word(self.status)
+        return tr(f"{name}: {status}", f"{name}：{status}")
+
+
+def items(runs: list[Run]) -> list[Item]:
+    notebooks = [run.job.notebook for run in runs]
+    given = workbook.handed_out(notebooks)
+    # What is asked comes from the course, so that deleting a task does not complete it.
+    asking = [read_notebook(path) for path in worked_paths(True) if path.stem in given]
+    asking += [notebook for notebook in notebooks if workbook.exercises(notebook)]
+    found = [*_exercises(runs, asking), *_questions(notebooks, asking)]
+    for run in runs:
+        for claim in run.records("claim"):
+            hint = verdict_text(claim)[1]
+            found.append(Item(run.job.notebook.name, claim["id"], "claim", claim["status"], hint))
+    return sorted(found, key=lambda item: item.notebook)
+
+
+def _exercises(runs: list[Run], asking: list[Notebook]) -> Iterator[Item]:
+    faults = {run.job.notebook.number: run.fault for run in runs}
+    found = {}
+    for notebook in asking:
+        for name in workbook.exercises(notebook):
+            fault = faults.get(notebook.number)
+            hint = fault or _not_found(f"check({name})", notebook)
+            found[name] = Item(notebook.name, name, "exercise", "error" if fault else "todo", hint)
+    for run in runs:
+        for record in run.records("exercise"):
+            name, status, hint = record["id"], record["status"], record["hint"]
+            found[name] = Item(run.job.notebook.name, name, "exercise", status, hint)
+    yield from found.values()
+
+
+def _questions(notebooks: list[Notebook], asking: list[Notebook]) -> Iterator[Item]:
+    labelled = defaultdict(list)
+    for notebook in notebooks:
+        for answer in answers.answers(notebook):
+            labelled[answer.id].append(answer)
+    asked = {a.id: notebook for notebook in asking for a in answers.answers(notebook)}
+    for question, home in asked.items():
+        copies, label = labelled[question], answers.label(question)
+        places = tr("; ", "；").join(copy.notebook.place(copy.index) for copy in copies)
+        answered = any(copy.written for copy in copies)
+        if not copies:
+            hint = _not_found(label, home)
+        elif len(copies) > 1:
+            hint = tr(
+                f"The label {label} appears {len(copies)} times ({places}). The report prints "
+                "each, so delete any that you do not want.",
+                f"标签 {label} 出现了 {len(copies)} 次（{places}）。报告会全部印出，请删去多余的。",
+            )
+        elif not answered:
+            hint = tr(f"Write after the label in {places}.", f"请写在 {places} 的标签后面。")
+        else:
+            hint = ""
+        yield Item(home.name, question, "question", "answered" if answered else "todo", hint)
+
+
+def _not_found(text: str, home: Notebook) -> str:
+    return tr(
+        f"{text} is missing from {home.path.name}. Type it again, or copy its cell from a new "
+        "workbook (labcore start).",
+        f"{home.path.name} 中缺少 {text}。请重新输入，或用 labcore start 新建实验册后复制过来。",
+    )
