@@ -1,0 +1,1 @@
+"""`labcore sweep`: one run of a notebook for each combination of parameters."""
