@@ -1,0 +1,58 @@
+"""The core report beside the papermill command and nbconvert: `python benchmarks/report.py`."""
+
+import argparse
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from timing import heading, ratio_row, seconds
+
+from labcore.course.notebook import worked_paths
+from labcore.course.running.cache import FOLDER
+
+
+def run(folder: Path, *command: str) -> None:
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
+def peer(folder: Path, notebooks: list[Path]) -> None:
+    executed = [path.name for path in notebooks]
+    for path in notebooks:
+        run(folder, "papermill", str(path), path.name)
+    # One call for all five, which is nbconvert's quickest way.
+    run(folder, "jupyter", "nbconvert", "--to", "html", *executed)
+
+
+def one_round(scratch: Path) -> tuple[float, float, float]:
+    lab, theirs = scratch / "lab", scratch / "theirs"
+    lab.mkdir()
+    theirs.mkdir()
+    notebooks = [Path(shutil.copy(path, lab)) for path in worked_paths(everything=False)]
+    first = seconds(lambda: run(lab, "labcore", "report"))
+    stored = {path: path.stat().st_mtime_ns for path in (lab / FOLDER).glob("*.json")}
+    text = notebooks[2].read_text(encoding="utf-8")
+    edited = text.replace("**Answer 3.1.**", "**Answer 3.1.** On second thoughts:")
+    notebooks[2].write_text(edited, encoding="utf-8")
+    again = seconds(lambda: run(lab, "labcore", "report"))
+    assert edited != text
+    assert [path.stat().st_mtime_ns for path in stored] == list(stored.values())
+    return first, again, seconds(lambda: peer(theirs, notebooks))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds = []
+    for _ in range(parser.parse_args().rounds):
+        with tempfile.TemporaryDirectory() as scratch:
+            rounds.append(one_round(Path(scratch)))
+    first, again, theirs = map(median, zip(*rounds, strict=True))
+    heading()
+    ratio_row("The core report, first build", first, theirs, 3)
+    ratio_row("The report again, after editing text", again, theirs, 20)
+
+
+if __name__ == "__main__":
+    main()
