@@ -42,6 +42,13 @@ def student_seed() -> int:
     """The seed that the student id in this folder's first notebook sets, as last saved."""
     # JupyterLab's "Duplicate" adds to a name, so the shortest is the original.
     first = sorted(Path().glob("01_*.ipynb"), key=lambda path: len(path.name))[:1]
+    if not first:
+        show_notice(
+            tr(
+                "The working folder has no first notebook with a student id, so the seed is 0.",
+                "当前文件夹中没有填写学号的第一个笔记本，因此随机种子为 0。",
+            )
+        )
     return find_student([read_notebook(path) for path in first]).seed
 
 
