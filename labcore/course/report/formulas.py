@@ -9,7 +9,7 @@ import lxml.html
 
 from labcore.course.report import mathml, tree
 from labcore.course.report.part import Part
-from labcore.course.report.tex import FORMULA_OR_CODE, Definitions
+from labcore.course.report.tex import FORMULA_OR_CODE, Definitions, Malformed
 from labcore.course.report.text import excerpt
 from labcore.course.report.tree import Node
 from labcore.language import tr
@@ -75,7 +75,7 @@ class Formulas:
         for formula, span in self.placed():
             try:
                 tex, tag = definitions.translate(formula.body)
-            except RecursionError:
+            except Malformed:
                 formula.print_as_typed()
                 continue
             if not tex and not tag:

@@ -46,7 +46,7 @@ def from_markdown(source: str) -> tuple[str, list[str]]:
     """The HTML, and the lines of which Markdown drops words, as it does a row's spare cells."""
     environment: dict[str, Any] = {}
     page: str = _markdown().render(source, environment)
-    shown = html.unescape(page)
+    shown = html.unescape(re.sub(r'<code class="language-(?![\w+-]+")[^"]*', "", page, flags=re.A))
     references = environment.get("references", {})
     labels = [label for label, link in references.items() if f'"{link["href"]}"' in shown]
     shown = " ".join([shown, unquote(shown), *labels]).casefold()

@@ -22,7 +22,6 @@ from labcore.language import tr
 Item = TypeVar("Item")
 
 _PIXELS_PER_INCH = 220
-_FRONT = "#cover()\n#contents()\n"
 
 
 class Typesetter:
@@ -31,7 +30,7 @@ class Typesetter:
     def __init__(self, document: Document) -> None:
         work = document.work
         shutil.copyfile(TEMPLATE / "report.typ", work / "report.typ")
-        self.preamble = '#import "report.typ": *\n'
+        self.own = ""
         for name, path in own_files(document.pictures.folder).items():
             content = path.read_bytes()
             if name.endswith(".typ") and re.search(rb'"@[\w-]+/', content):
@@ -39,7 +38,7 @@ class Typesetter:
             (work / OWN_TEMPLATE / name).parent.mkdir(parents=True, exist_ok=True)
             (work / OWN_TEMPLATE / name).write_bytes(content)
             if name == "report.typ":
-                self.preamble += f'#import "{OWN_TEMPLATE}/report.typ": *\n'
+                self.own = f'#import "{OWN_TEMPLATE}/report.typ": *\n'
         self.compiler = typst.Compiler(
             root=work,
             font_paths=fonts.load(work / OWN_TEMPLATE),
@@ -47,8 +46,12 @@ class Typesetter:
             sys_inputs={"front": json.dumps(asdict(document.front))},
         )
 
-    def pdf(self, body: str) -> bytes:
-        content = self.compiler.compile(f"{self.preamble}#show: report\n{body}".encode())
+    def pdf(self, cells: list[str]) -> bytes:
+        return self._compile(self.own, "".join(["#cover()\n#contents()\n", *cells]))
+
+    def _compile(self, own: str, body: str) -> bytes:
+        source = f'#import "report.typ": *\n{own}#show: report\n{body}'
+        content = self.compiler.compile(source.encode())
         assert isinstance(content, bytes)
         return content
 
@@ -61,9 +64,9 @@ class Typesetter:
         return [files] if isinstance(files, bytes) else list(files or [])
 
     def rejected(self, items: Sequence[Item], source: Callable[[Item], str]) -> list[Item]:
-        """Those that do not compile, found by halving."""
+        """Those that do not compile with the standard template, found by halving."""
         try:
-            self.pdf("\n\n".join(map(source, items)))
+            self._compile("", "\n\n".join(map(source, items)))
         except typst.TypstError:
             if len(items) <= 1:
                 return list(items)
@@ -75,7 +78,7 @@ class Typesetter:
 def write(document: Document) -> bytes:
     typesetter = Typesetter(document)
     try:
-        content = typesetter.pdf(_FRONT + "".join(typst_source.cells(document)))
+        content = typesetter.pdf(typst_source.cells(document))
     except typst.TypstError:
         content = _mended(document, typesetter)
     _warn_of_missing_characters(document)
@@ -107,20 +110,17 @@ def _leave_out_damaged_pictures(document: Document, typesetter: Typesetter) -> N
 
 
 def _mended(document: Document, typesetter: Typesetter) -> bytes:
+    _leave_out_damaged_pictures(document, typesetter)
+    formulas = document.formulas.placed()
+    for formula, _ in typesetter.rejected(formulas, lambda f: typst_source.formula(f[1], document)):
+        formula.print_as_typed()
+    cells = typst_source.cells(document)
+    for index in typesetter.rejected(range(len(cells)), cells.__getitem__):
+        cells[index] = _as_typed(document.parts[index])
     try:
-        typesetter.pdf(_FRONT)
-        _leave_out_damaged_pictures(document, typesetter)
-        formulas = document.formulas.placed()
-        for formula, _ in typesetter.rejected(
-            formulas, lambda f: typst_source.formula(f[1], document)
-        ):
-            formula.print_as_typed()
-        cells = typst_source.cells(document)
-        for index in typesetter.rejected(range(len(cells)), cells.__getitem__):
-            cells[index] = _as_typed(document.parts[index])
-        return typesetter.pdf(_FRONT + "".join(cells))
+        return typesetter.pdf(cells)
     except typst.TypstError as error:
-        if own_files(document.pictures.folder):
+        if typesetter.own:
             raise _template_fault(error.message) from None
         raise
 

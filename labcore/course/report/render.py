@@ -10,10 +10,15 @@ from labcore.course.report.target import check_target, save
 
 
 def render(report: Report, output: Path) -> list[str]:
-    """Write the PDF and return the warnings in the cells' order."""
+    """Write a PDF or a Word file, by the suffix, and return the warnings in the cells' order."""
     check_target(output)
     with TemporaryDirectory(prefix="labcore-", ignore_cleanup_errors=True) as work:
         document = compose(report, Path(work))
-        content = pdf.write(document)
+        if output.suffix.lower() == ".pdf":
+            content = pdf.write(document)
+        else:
+            from labcore.course.report import word  # python-docx is slow to import
+
+            content = word.write(document)
     save(content, output)
     return [warning for part in [document.cover, *document.parts] for warning in part.warnings]

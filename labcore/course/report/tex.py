@@ -56,6 +56,10 @@ _REWORDINGS = [
 ]
 
 
+class Malformed(Exception):
+    """TeX that pandoc would read in part, or for ever."""
+
+
 class Definitions:
     """The macros and equation labels that hold across cells."""
 
@@ -75,6 +79,8 @@ class Definitions:
         tex = re.sub(r"\\(eq)?ref\{([^{}]*)\}", self._cite, tex)
         tex, tag = _without_tag(tex)
         tex = _reworded(tex)
+        if re.search(r"\\(tag|label)(?![A-Za-z])", tex):
+            raise Malformed(tex)
         if "\\\\" in re.sub(rf"\\substack{_GROUP}", "", _ENVIRONMENT.sub("", tex)):
             rows = "aligned" if "&" in _ENVIRONMENT.sub("", tex) else "gathered"
             tex = rf"\begin{{{rows}}}{tex}\end{{{rows}}}"
@@ -98,7 +104,7 @@ class Definitions:
         needed: dict[str, str] = {}
         for name in dict.fromkeys(re.findall(_NAME, tex)):
             if name in expanding:
-                raise RecursionError(name)
+                raise Malformed(name)
             if name in self.macros:
                 needed |= self._needed(self.macros[name], expanding | {name})
                 needed[name] = rf"\newcommand{{{name}}}{self.macros[name]}"

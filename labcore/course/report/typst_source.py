@@ -44,14 +44,14 @@ def listing(text: str, language: str = "") -> str:
         "true" if text.count("\n") >= tables.SHORT or len(text) > 100 * tables.SHORT else "false"
     )
     if language == "output":
-        return f"#output(breakable: {breakable}, {_wrapped(text, 'true', '')})"
-    return f"#listing(breakable: {breakable}, {_wrapped(text, 'true', language)})"
+        return f"#output(breakable: {breakable}, {_wrapped(text, True, '')})"
+    return f"#listing(breakable: {breakable}, {_wrapped(text, True, language)})"
 
 
-def _wrapped(text: str, block: str, language: str) -> str:
+def _wrapped(text: str, block: bool, language: str) -> str:
     lang = string(language) if language else "none"
-    raw = f"raw(block: {block}, lang: {lang}, {string(text)})"
-    wrapper = "break-lines" if block == "true" else "break-anywhere"
+    raw = f"raw(block: {str(block).lower()}, lang: {lang}, {string(text)})"
+    wrapper = "break-lines" if block else "break-anywhere"
     return f"{wrapper}({raw})" if _LONG_WORD.search(text) else raw
 
 
@@ -63,7 +63,7 @@ def _as_typst(item: Node, document: Document) -> list[Node]:
     if kind == "LineBreak":
         return [_inline("#linebreak();")]
     if kind == "Code":
-        return [_inline(f"#{_wrapped(content[1], 'false', '')};")]
+        return [_inline(f"#{_wrapped(content[1], False, '')};")]
     if kind == "CodeBlock":
         return [_block(listing(content[1], "".join(content[0][1])))]
     if kind == "Image":
