@@ -59,4 +59,4 @@ def assert_hinted(mistake, **names):
         with speaking(language):
             verdict = judge(define(mistake.source, **names), seed=seed)
         assert verdict.status == mistake.status, verdict.hint
-        assert phrase in verdict.hint
+        assert phrase in verdict.hint, verdict.hint

@@ -55,16 +55,17 @@ def _statistics(states: Array, chances: Array) -> Parts:
 
 
 # From any start and in any order, k sweeps bring each phase this close to equilibrium.
-MIXING_ERROR = 0.005
+MIXING_ERROR = 0.015
 LONG_RUN = Case(
-    data=np.tile(floats([1, 0]), (1000, 1)),
-    W=linked(4, {(0, 1): 2, (0, 2): 5, (0, 3): 2, (1, 2): 0.5, (1, 3): -0.5, (2, 3): 0.5}),
-    b=floats([8, -1, -3.5, -1.5]),
-    k=5,
+    data=np.tile(floats([1, 0]), (600, 1)),
+    W=linked(4, {(0, 1): -1, (0, 2): 1, (0, 3): -1, (1, 2): -1, (1, 3): 1, (2, 3): -1}),
+    b=floats([-1, 1, 0.5, 0.5]),
+    k=8,
 )
 
 
 def check(student: Student) -> None:
+    _obeys_the_bias(student)
     _without_chance(student)
     _draws_samples(student)
     _takes_turns(student)
@@ -72,14 +73,17 @@ def check(student: Student) -> None:
     _enough_sweeps(student)
     _no_extra_sweeps(student)
     _samples_hidden_units(student)
-    _expectation(student)
+    _unlinked_units(student)
+    _long_run(student)
 
 
-def _sampler_mistakes(case: Case) -> list[tuple[str, Parts]]:
-    return [
-        (hints.missing_bias("b"), replace(case, b=0 * case.b).gradient()),
-        (hints.input_sign(), replace(case, W=-case.W, b=-case.b).gradient()),
-    ]
+def _obeys_the_bias(student: Student) -> None:
+    """A unit that is off and stays off has no gradient, whatever its sign or scale."""
+    case = Case(np.zeros((400, 1)), np.zeros((2, 2)), np.full(2, -CERTAIN), k=1)
+    attempt, got = case.run(student)
+    mistakes = [(hints.missing_bias("b"), -0.5), (hints.input_sign(), -1.0)]
+    visible, within = {"db[0]": got["db"][0]}, sampling_error(len(case.data))
+    expect_close(attempt, visible, 0, mistakes, within=within, otherwise=hints.no_chance())
 
 
 def _without_chance(student: Student) -> None:
@@ -104,11 +108,12 @@ def _without_chance(student: Student) -> None:
         )
     mistakes = gradient_mistakes(got, positive, negative, case.W, len(case.data))
     otherwise = tr(
-        "These weights leave nothing to chance, and your result differs. Check that each unit's "
-        "input has its bias, that the clamped phase updates every hidden unit and no visible one, "
-        "and that the free phase updates them all.",
-        "这里的权重很大，结果没有任何随机性，而你的结果与之不同。请检查：每个单元的输入是否含有偏置；"
-        "钳制相是否更新了全部隐藏单元而不动可见单元；自由相是否更新了所有单元。",
+        "These weights leave nothing to chance, and your result differs. Check that the clamped "
+        "phase updates every hidden unit and no visible one, that the free phase updates them "
+        "all, and that units are multiplied row by row before the mean is taken.",
+        "这里的权重很大，结果没有任何随机性，而你的结果与之不同。请检查："
+        "钳制相是否更新了全部隐藏单元而不动可见单元；自由相是否更新了所有单元；"
+        "是否先逐行相乘再求平均。",
     )
     expect_close(attempt, got, case.gradient(), mistakes, otherwise=otherwise)
 
@@ -202,16 +207,27 @@ def _samples_hidden_units(student: Student) -> None:
     expect_close(attempt, visible, -0.5, [(hint, visible)], within=sampling_error(len(case.data)))
 
 
-def _expectation(student: Student) -> None:
+def _unlinked_units(student: Student) -> None:
+    """With no links, one sweep reaches equilibrium. The visible units start off, for less noise."""
+    case = Case(np.zeros((3000, 2)), np.zeros((3, 3)), np.full(3, -1.5), k=1)
+    attempt, got = case.run(student)
+
+    def visible(gradient: Parts) -> Parts:
+        return {"db[:2]": gradient["db"][:2], "dW[0, 1]": gradient["dW"][0, 1]}
+
+    expected = visible(case.gradient())
+    mistakes = [
+        (hints.input_scale(ratio), visible(replace(case, b=ratio * case.b).gradient()))
+        for ratio in (2, 0.5)
+    ]
+    mistakes.append((hints.shared_by_units(), expected | {"dW[0, 1]": expected["db[:2]"][0]}))
+    within, otherwise = sampling_error(len(case.data)), hints.off_on_average()
+    expect_close(attempt, visible(got), expected, mistakes, within=within, otherwise=otherwise)
+
+
+def _long_run(student: Student) -> None:
     case = LONG_RUN
     attempt, got = case.run(student)
-    mistakes = [
-        *_sampler_mistakes(case),
-        *[
-            (hints.input_scale(ratio), replace(case, W=ratio * case.W, b=ratio * case.b).gradient())
-            for ratio in (2, 0.5)
-        ],
-    ]
     # A statistic that the data does not fix varies in both phases, all but independently.
     may_be_on = np.append(case.data[0], [1, 1])
     hidden = floats([0, 0, 1, 1])
@@ -223,9 +239,4 @@ def _expectation(student: Student) -> None:
         name: sampling_error(len(case.data), 1 + both / 2) + 2 * MIXING_ERROR
         for name, both in varies.items()
     }
-    otherwise = tr(
-        "On average the gradient is off. Each unit must be sampled from its conditional "
-        "probability, with a random number of its own.",
-        "梯度的平均值不对。每个单元都必须按它的条件概率采样，并且各用各的随机数。",
-    )
-    expect_close(attempt, got, case.gradient(), mistakes, within=within, otherwise=otherwise)
+    expect_close(attempt, got, case.gradient(), within=within, otherwise=hints.off_on_average())

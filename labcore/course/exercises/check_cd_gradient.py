@@ -1,5 +1,6 @@
 """cd_gradient(v0, W, b, c, k, rng)"""
 
+import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +17,6 @@ from labcore.course.exercises.facts import (
     CERTAIN,
     Array,
     all_states,
-    chance_on,
     floats,
     layer_distribution,
     state_numbers,
@@ -38,17 +38,22 @@ class Case:
         attempt = student.call(**vars(self), rng=student.rng)
         return attempt, attempt.arrays(dW=self.W.shape, db=self.b.shape, dc=self.c.shape)
 
-    def statistics(self, steps: int, stale_hidden: bool = False) -> Parts:
-        """Expectations after `steps` steps, from the chain's table of transitions."""
+    def statistics(self, steps: int, last_hidden: str = "fresh") -> Parts:
+        """Expectations after `steps` steps, from the chain's tables of transitions.
+
+        For the sake of hints, the last hidden state may also be "stale" or "without bias".
+        """
         visible, hidden = all_states(len(self.b)), all_states(len(self.c))
         up = layer_distribution(visible @ self.W + self.c)
         down = layer_distribution(hidden @ self.W.T + self.b)
-        shares = np.bincount(state_numbers(self.v0), minlength=len(visible)) / len(self.v0)
-        joint = shares[:, None] * up
-        for step in range(steps):
-            joint = joint.sum(axis=0) * down.T
-            if not (stale_hidden and step == steps - 1):
-                joint = joint.sum(axis=1)[:, None] * up
+        counts = np.bincount(state_numbers(self.v0), minlength=len(visible))
+        joint = np.outer(counts / len(self.v0), np.eye(len(hidden))[0])
+        for _ in range(steps):
+            joint = joint.sum(axis=1) @ up * down.T
+        if last_hidden == "without bias":
+            up = layer_distribution(visible @ self.W)
+        if last_hidden != "stale":
+            joint = joint.sum(axis=1, keepdims=True) * up
         return {
             "dW": visible.T @ joint @ hidden,
             "db": joint.sum(axis=1) @ visible,
@@ -62,10 +67,13 @@ class Case:
 def check(student: Student) -> None:
     _without_chance(student)
     _draws_samples(student)
-    _expectation(student, 4000, 1, [[4, -5], [5, -4], [-4, 3]], b=[3, 1, 3], c=[-2, 7])
     for k in (1, 4, 2):
         _counts_steps(student, k)
-    _expectation(student, 2000, 2, [[1, -9], [-9, 7], [3, 9]], b=[-1, -5, -6], c=[-1, 1])
+    _hidden_coins(student)
+    _visible_coins(student)
+    # At these weights, a wrong slope of the sigmoid or a skipped draw moves the mean far.
+    _expectation(student, 3000, 1, [[3, -4], [-1, 7], [1, 1]], b=[7, 5, 1], c=[-4, -2])
+    _expectation(student, 1500, 2, [[1, -9], [-9, 7], [3, 9]], b=[-1, -5, -6], c=[-1, 1])
 
 
 def _chain_mistakes(case: Case) -> list[tuple[str, Parts]]:
@@ -85,7 +93,14 @@ def _chain_mistakes(case: Case) -> list[tuple[str, Parts]]:
         (hints.missing_bias("c"), replace(case, c=0 * case.c).gradient()),
         (hints.missing_bias("b, c"), replace(case, b=0 * case.b, c=0 * case.c).gradient()),
         (hints.input_sign(), replace(case, W=-case.W, b=-case.b, c=-case.c).gradient()),
-        (stale, minus(case.statistics(0), case.statistics(case.k, stale_hidden=True))),
+        (stale, minus(case.statistics(0), case.statistics(case.k, "stale"))),
+        *[
+            (
+                hints.missing_bias("c"),
+                minus(case.statistics(0, first), case.statistics(case.k, last)),
+            )
+            for first, last in itertools.product(["without bias", "fresh"], repeat=2)
+        ],
     ]
 
 
@@ -130,41 +145,6 @@ def _draws_samples(student: Student) -> None:
     expect_randomness(student, **vars(replace(case, v0=np.tile(case.v0, (30, 1)))))
 
 
-def _expectation(
-    student: Student, rows: int, k: int, W: list[list[int]], b: list[int], c: list[int]
-) -> None:
-    """The weights are ones at which each known misuse of probabilities moves the mean far."""
-    start = floats([1, 0, 0])
-    case = Case(np.tile(start, (rows, 1)), floats(W), floats(b), floats(c), k)
-    attempt, got = case.run(student)
-    if (got["db"] == got["db"].round()).all():
-        attempt.fail(hints.shared_by_rows())
-    mistakes = _chain_mistakes(case)
-    if k == 1:
-        down = layer_distribution(case.W @ chance_on(start @ case.W + case.c) + case.b)
-        hint = tr(
-            "The chain runs on hidden probabilities. They will do in the statistics, "
-            "but the visible units must be drawn from a hidden sample.",
-            "链是用隐藏单元的概率推进的。统计量可以用概率，但可见单元必须根据隐藏单元的样本来采样。",
-        )
-        mistakes.append((hint, got | {"db": start - down @ all_states(len(start))}))
-    # A product with a visible unit that starts at 0 varies in the negative phase alone.
-    spreads = {"dW": 1 + start[:, None], "db": floats(1), "dc": floats(2)}
-    expect_close(
-        attempt,
-        {name: got[name] for name in ("db", "dW", "dc")},
-        case.gradient(),
-        mistakes,
-        within={name: sampling_error(rows, spread) for name, spread in spreads.items()},
-        otherwise=tr(
-            "On average the gradient is off. At every step of the chain, each unit must be "
-            "sampled from its conditional probability, with a random number of its own.",
-            "梯度的平均值不对。在链的每一步，每个单元都必须按它的条件概率采样，"
-            "并且各用各的随机数。",
-        ),
-    )
-
-
 def _counts_steps(student: Student, k: int) -> None:
     """A row of dominoes: a unit turns on when a neighbour is on, so each step topples one."""
     W = 2 * CERTAIN * (np.eye(6, 5) + np.eye(6, 5, -1))
@@ -186,3 +166,63 @@ def _counts_steps(student: Student, k: int) -> None:
             "链是对的，但统计量不对。正相要用链起点处两层的状态，负相要用链终点处两层的状态。",
         )
     expect_close(attempt, got, case.gradient(), [(hint, got)])
+
+
+# Three units that watch two fair coins. They turn on if the first coin is above ¾, if it is above
+# ¼, and if it shows 1 while the second shows 0. How often they do shows how the coins were tossed.
+WATCH_LINKS = CERTAIN * floats([[4, 0], [4, 0], [2, -2]])
+WATCH_BIAS = CERTAIN * floats([-3, -1, -1])
+TOSSES = 1000
+
+
+def _expect_fair_coins(student: Student, case: Case, name: str, on_probabilities: str) -> None:
+    attempt, got = case.run(student)
+    rounded = tr(
+        "One layer comes out the same in every row. Are its probabilities rounded, "
+        "or do all the rows share their random numbers?",
+        "有一层在每一行中的结果都相同。是不是把概率四舍五入了，或者所有的行共用了随机数？",
+    )
+    mistakes = [
+        (on_probabilities, [0, 1, 0]),
+        (hints.shared_by_units(), [0.5, 0.5, 0]),
+        *[(rounded, shares) for shares in ([0, 0, 0], [1, 1, 0], [1, 1, 1])],
+    ]
+    expect_close(
+        attempt,
+        {name: got[name]},
+        case.gradient(),
+        [(hint, -floats(shares)) for hint, shares in mistakes],
+        within=sampling_error(TOSSES),
+        otherwise=hints.off_on_average(),
+    )
+
+
+def _hidden_coins(student: Student) -> None:
+    hint = tr(
+        "The chain runs on hidden probabilities. They will do in the statistics, "
+        "but the visible units must be drawn from a hidden sample.",
+        "链是用隐藏单元的概率推进的。统计量可以用概率，但可见单元必须根据隐藏单元的样本来采样。",
+    )
+    case = Case(np.zeros((TOSSES, 3)), WATCH_LINKS, WATCH_BIAS, np.zeros(2), k=1)
+    _expect_fair_coins(student, case, "db", hint)
+
+
+def _visible_coins(student: Student) -> None:
+    hint = tr(
+        "The hidden units are computed from visible probabilities. They must see the sample.",
+        "隐藏单元是根据可见单元的概率算出来的，应当根据可见单元的样本来算。",
+    )
+    case = Case(np.zeros((TOSSES, 2)), WATCH_LINKS.T, np.zeros(2), WATCH_BIAS, k=1)
+    _expect_fair_coins(student, case, "dc", hint)
+
+
+def _expectation(
+    student: Student, rows: int, k: int, W: list[list[int]], b: list[int], c: list[int]
+) -> None:
+    start = floats([1, 0, 0])
+    case = Case(np.tile(start, (rows, 1)), floats(W), floats(b), floats(c), k)
+    attempt, got = case.run(student)
+    # A product with a visible unit that starts at 0 varies in the negative phase alone.
+    spreads = {"dW": 1 + start[:, None], "db": floats(1), "dc": floats(2)}
+    within = {name: sampling_error(rows, spread) for name, spread in spreads.items()}
+    expect_close(attempt, got, case.gradient(), within=within, otherwise=hints.off_on_average())

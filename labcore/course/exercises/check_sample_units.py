@@ -6,7 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from labcore.course.exercises import hints
-from labcore.course.exercises.comparing import expect_distribution, expect_independent_rows
+from labcore.course.exercises.comparing import (
+    expect_distribution,
+    expect_independent_rows,
+    expect_randomness,
+)
 from labcore.course.exercises.examples import side_by_side
 from labcore.course.exercises.facts import (
     CERTAIN,
@@ -26,11 +30,8 @@ ROWS = 3000
 
 
 def check(student: Student) -> None:
-    # Twenty units, so that an order shuffled by some other generator cannot repeat by chance.
-    W = 0.5 * (1 - np.eye(20))
-    many = {"state": np.zeros((4, 20)), "W": W, "b": np.full(20, -2.0), "free": list(range(20))}
     _respects_free(student)
-    expect_independent_rows(student, (4, 20), **many)
+    _uses_the_generator(student)
     _unlinked_units(student)
     _visits_each(student)
     _linked_pair(student)
@@ -56,9 +57,20 @@ def _sweep(
 
 
 def _respects_free(student: Student) -> None:
-    state = np.tile(floats([[1, 0, 0, 1], [0, 1, 1, 0]]), (30, 1))
+    """With no weights and no biases a free unit is a fair coin, which cannot match 64 rows."""
+    state = np.tile(floats([[1, 0, 0, 1], [0, 1, 1, 0]]), (32, 1))
     for free in ([1, 3], [2, 0]):
-        _sweep(student, state, linked(4, {(0, 1): 1, (2, 3): -1}), np.full(4, 0.5), free)
+        attempt, got = _sweep(student, state, np.zeros((4, 4)), np.zeros(4), free)
+        if (got == state)[:, free].all(axis=0).any():
+            attempt.fail(_skipped())
+
+
+def _uses_the_generator(student: Student) -> None:
+    inputs = {"state": np.zeros((64, 2)), "W": np.zeros((2, 2)), "b": floats([0.5, -0.5])}
+    expect_independent_rows(student, (64, 2), **inputs, free=[0, 1])
+    # Twenty units, so that an order shuffled by some other generator cannot repeat by chance.
+    inputs = {"state": np.zeros((4, 20)), "W": np.zeros((20, 20)), "b": np.linspace(-1, 1, 20)}
+    expect_randomness(student, **inputs, free=list(range(20)))
 
 
 def _unlinked_units(student: Student) -> None:
@@ -75,8 +87,6 @@ def _unlinked_units(student: Student) -> None:
     )
     for part in (np.triu(W), np.tril(W), 0 * W):
         mistakes.insert(0, (partial, layer_distribution((start @ part + b)[free])))
-    if (got[:, free] == start[free]).all(axis=0).any():
-        attempt.fail(_skipped())
     expect_distribution(
         attempt,
         got[:, free],

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from labcore.course.exercises import hints
 from labcore.course.exercises.examples import show, side_by_side
 from labcore.course.exercises.facts import Array, all_states, floats, state_numbers
-from labcore.course.exercises.student import Attempt, Shape, Student, same
+from labcore.course.exercises.student import Attempt, NotPassed, Shape, Student, same
 from labcore.language import tr
 
 # The chance that one random number of a right answer is rejected. A check compares under 1,000.
@@ -139,11 +139,11 @@ def expect_randomness(student: Student, **inputs: Any) -> Attempt:
     generator = np.random.default_rng(seed)
     first = student.call(**inputs, rng=generator)
     if not same(first.value, student.call(**inputs, rng=np.random.default_rng(seed)).value):
-        first.fail(hints.outside_randomness())
+        raise NotPassed("wrong", hints.outside_randomness())
     # Several tries, so that one random number shared by all units is not taken for none.
     if all(same(first.value, student.call(**inputs, rng=generator).value) for _ in range(20)):
         reseeded = student.mentions("default_rng", "RandomState", "Generator", "seed")
-        first.fail(hints.reseeded() if reseeded else hints.nothing_random())
+        raise NotPassed("wrong", hints.reseeded() if reseeded else hints.nothing_random())
     return first
 
 

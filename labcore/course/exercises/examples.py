@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from labcore.language import tr
 
 MOST_NUMBERS = 30
+LONGEST_LINE = 90
 
 
 def show(value: ArrayLike, digits: int = 3) -> str:
@@ -63,4 +64,5 @@ def _numeric(value: Any) -> bool:
 
 
 def _listed(items: list[str], lead: str) -> str:
-    return lead + tr(", ", "，").join(items) if items else ""
+    line = lead + tr(", ", "，").join(items) if items else ""
+    return line if len(line) <= LONGEST_LINE else "\n  ".join([lead.strip(), *items])

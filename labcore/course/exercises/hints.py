@@ -178,3 +178,11 @@ def not_symmetric(name: str) -> str:
         f"{name} is not symmetric. The entries [i, j] and [j, i] belong to one and the same link.",
         f"{name} 不对称。[i, j] 和 [j, i] 两个元素属于同一条连接。",
     )
+
+
+def off_on_average() -> str:
+    return tr(
+        "On average the gradient is off. At every step of the chain, each unit must be sampled "
+        "from its conditional probability, with a random number of its own.",
+        "梯度的平均值不对。在链的每一步，每个单元都必须按它的条件概率采样，并且各用各的随机数。",
+    )

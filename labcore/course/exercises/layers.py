@@ -23,16 +23,17 @@ from labcore.course.exercises.facts import (
 from labcore.course.exercises.student import Student
 from labcore.language import tr
 
-ROWS = 4000
+ROWS = 3000
 
 # From the given layer, the links (given × drawn) and the bias to the exercise's own arguments.
 Arguments = Callable[[Array, Array, Array], dict[str, Array]]
 
 
 def check_layer(student: Student, arguments: Arguments) -> None:
-    links, bias = floats([[2, -1, 0.5], [1, -2, -2]]), floats([-1.5, 1.5, 1.5])
-    inputs = arguments(np.ones((60, 2)), links, bias)
+    # Inputs of ½ are random even where the sigmoid is forgotten, which has its own hint below.
+    inputs = arguments(np.ones((60, 2)), np.full((2, 3), 0.2), np.full(3, 0.1))
     expect_independent_rows(student, (60, 3), **inputs)
+    links, bias = floats([[2, -1, 0.5], [1, -2, -2]]), floats([-1.5, 1.5, 1.5])
     _distribution(student, arguments, floats([[1, 1]]), links, bias)
     # A square W lets a wrong transpose run.
     links, bias = floats([[1, -3], [2, 1.5]]), floats([-2, 1])

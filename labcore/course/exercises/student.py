@@ -152,7 +152,7 @@ class Student:
             if isinstance(before, np.ndarray | list | tuple) and not same(before, given[name]):
                 attempt.fail(hints.changed_input(name))
         if disturbed:
-            attempt.fail(hints.outside_randomness())
+            raise NotPassed("wrong", hints.outside_randomness())
         return attempt
 
     def mentions(self, *names: str) -> bool:

@@ -57,7 +57,7 @@ def explain_error(fn: Callable[..., Any], error: BaseException, inputs: Mapping[
             f"Keep the parameters as they were given: {signature}.\n{message}",
             f"请保持题目给定的参数不变：{signature}。\n{message}",
         )
-    lines = [textwrap.shorten(message, LONGEST_MESSAGE)]
+    lines = [message[:LONGEST_MESSAGE] + ("…" if message[LONGEST_MESSAGE:] else "")]
     own = [entry for entry in frames if entry[0].f_globals is getattr(fn, "__globals__", None)]
     for place in traceback.StackSummary.extract(iter(own[-1:])):
         if place.line:
