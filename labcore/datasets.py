@@ -1,6 +1,7 @@
 """The data sets that ship with the lab. data/README.md gives their credits and terms."""
 
 import os
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,10 +36,32 @@ SHIPPED: dict[str, Callable[[], Array]] = {
 NAMES = tuple(SHIPPED)
 
 
-def load_data(name_or_path: str | os.PathLike[str]) -> Array:
-    """A shipped data set as a 2-D array of floats, a row for each sample."""
-    name = validation.choice("name_or_path", name_or_path, NAMES)
-    return SHIPPED[name]().astype(float, copy=False)
+def load_data(
+    name_or_path: str | os.PathLike[str],
+    *,
+    within: tuple[float, float] | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    index: bool | None = None,
+    decimal: str | None = None,
+) -> Array:
+    """A shipped data set, or a CSV, TSV, text, XLSX or NPY file, as floats: a row for each sample.
+
+    A value that is not `within` a range, such as (0, 1), is refused with its row and column.
+    The other options settle what a file leaves in doubt, and a message says when to use one.
+    """
+    from labcore import tables
+
+    if isinstance(name := name_or_path, str) and name in NAMES:
+        return tables.Source(name, within).checked(SHIPPED[name]().astype(float, copy=False))
+    if decimal is not None:
+        validation.choice("decimal", decimal, (".", ","))
+    path = tables.existing_file(name_or_path, NAMES)
+    source = tables.Source(path.name, within, sheet, header, index, decimal)
+    table = tables.read_table(path, source)
+    for note in source.notes:
+        warnings.warn(note, stacklevel=2)
+    return table
 
 
 def load_labels(name: str) -> Array:
