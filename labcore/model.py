@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike, DTypeLike
 from labcore import training, validation
 from labcore.maths import Array, all_states, bits, logit, precision, softmax, softplus
 from labcore.methods import Method, Phase
+from labcore.storage import Storable
 
 Seed = int | np.random.Generator | None
 
 
-class Model(ABC):
+class Model(Storable, ABC):
     """A distribution P(v, h) = exp(−E(v, h)) / Z over visible and hidden units."""
 
     parameters: tuple[str, ...]  # the names of the arrays that define the model
