@@ -1,5 +1,6 @@
 """The data that notebooks 03 and 04 train on, and how a machine is judged on data of any size."""
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 import labcore
-from labcore import BoltzmannMachine, all_states, load_data, sigmoid, softplus, validation
+from labcore import BoltzmannMachine, all_states, load_data, sigmoid, softplus
 from labcore.course import plots
 from labcore.course.diagrams import unit_names
 from labcore.course.showing import result, table
@@ -18,6 +19,7 @@ from labcore.model import Model
 BATCH = 100
 MOST_ENUMERATED_OFTEN = 16  # units that a learning curve can afford to enumerate at every point
 MOST_SUMMED_HIDDEN = 10  # units that a full machine can afford to enumerate for every row
+MOST_FULLY_FITTED = 200  # visible units
 MOST_BARS = 4  # visible units whose states still fit along an axis
 MOST_DOTS = 12  # visible units that still fit in a column of dots
 
@@ -26,10 +28,11 @@ class Examples:
     """A shipped data set or a file, as rows of 0 and 1."""
 
     def __init__(self, source: str, rng: np.random.Generator) -> None:
-        values = load_data(source)
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as notes:
+            values = load_data(source, within=(0, 1))
+        self.notes = [str(note.message) for note in notes]  # what the file's reader left out
         self.name, self.is_toy, self.rng = Path(source).name, source == "toy", rng
         self.num_visible = values.shape[1]
-        validation.units(values, self.num_visible)
         # A likelihood is defined for states, so grey values cannot stay.
         self.rows = (values >= 0.5).astype(float)
         self.num_rounded = int((self.rows != values).sum())
@@ -37,6 +40,13 @@ class Examples:
             np.packbits(self.rows == 1, axis=1), axis=0, return_index=True, return_counts=True
         )
         self.patterns, self.shares = self.rows[first], counts / len(values)
+
+    @property
+    def epoch_limit(self) -> int | None:
+        """A full machine on very wide data would need minutes for the epochs that `fit` chooses."""
+        if self.num_visible <= MOST_FULLY_FITTED:
+            return None
+        return int(np.clip(50_000 // len(self.rows), 1, 1000))
 
     def batch(self, *, repeat: bool = True) -> Array:
         """The data, copied as often as fits in 100 rows; of more data, 100 rows at random."""
@@ -64,7 +74,7 @@ class Examples:
             tr("Columns (visible units)", "列数（可见单元）"): self.num_visible,
             tr("Share of ones", "1 的比例"): self.rows.mean(),
         }
-        table(caption, list(facts), [facts.values()])
+        table(" ".join([caption, *self.notes]), list(facts), [facts.values()])
 
     def error(self, model: Model) -> float:
         """The reconstruction error. A copy draws the random numbers, so training is unchanged."""
@@ -73,8 +83,19 @@ class Examples:
         return float(labcore.reconstruction_error(model.copy(), rows).mean())
 
     def judge(self, model: Model) -> "Verdict":
-        """From the exact distribution."""
-        log_z, method = labcore.log_z(model), tr("exact", "精确")
+        """Exactly if the machine can be enumerated, else with an estimate of log Z."""
+        if model.enumerable:
+            log_z, method = labcore.log_z(model), tr("exact", "精确")
+        else:
+            # A step costs more the more units there are, and a notebook must not take minutes.
+            steps = int(np.clip(100_000 // (self.num_visible + model.num_hidden), 100, 1000))
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # said below
+                estimate = labcore.ais(model, self.rows, steps=steps, chains=50, rng=self.rng)
+            log_z, method = estimate.log_z, tr("AIS estimate", "AIS 估计")
+            if needs_mean_field(model):
+                method += tr(" with mean field", "加平均场")
+            if not estimate.reliable:
+                method += tr(", not reliable", "，不可靠")
         return Verdict(
             self, model.copy(), log_z, -free_energy(model, self.patterns) - log_z, method
         )
@@ -84,7 +105,7 @@ class Examples:
             plots.state_grid(ax, samples, unit_names(self.num_visible, 0))
             ax.set_title(title)
         else:
-            plots.tiles(ax, samples, 10, title=title)
+            plots.tiles(ax, samples, 5, title=title)
 
 
 @dataclass(frozen=True)
@@ -148,20 +169,24 @@ class Run:
         table(caption, list(columns), zip(*columns.values(), strict=True))
 
 
+def needs_mean_field(model: Model) -> bool:
+    """Whether the hidden units are linked, and too many to sum over for every row."""
+    many = not model.enumerable and model.num_hidden > MOST_SUMMED_HIDDEN
+    return many and isinstance(model, BoltzmannMachine)
+
+
 def free_energy(model: Model, rows: Array) -> Array:
-    """Exact, but for a large full machine with many hidden units: there, the mean-field bound."""
-    n, W, b = model.num_visible, model.W, model.b
-    summable = model.enumerable or model.num_hidden <= MOST_SUMMED_HIDDEN
-    if summable or not isinstance(model, BoltzmannMachine):
+    """Exact if possible, else the upper bound that treats the hidden units as independent."""
+    if not needs_mean_field(model):
         return model.free_energy(rows)
-    states = np.hstack([rows, np.full((len(rows), model.num_hidden), 0.5)])
+    n, W, b = model.num_visible, model.W, model.b
     fields = rows @ W[:n, n:] + b[n:]
-    inputs, means = np.zeros_like(fields), states[:, n:]
+    inputs, means = np.zeros_like(fields), np.full_like(fields, 0.5)
     for unit in list(range(model.num_hidden)) * 10:
         inputs[:, unit] = fields[:, unit] + means @ W[n:, n + unit]
         means[:, unit] = sigmoid(inputs[:, unit])
     entropy: Array = (softplus(inputs) - means * inputs).sum(axis=1)
-    return model.energy(states) - entropy
+    return model.energy(rows, means) - entropy
 
 
 def kl_label() -> str:
@@ -187,7 +212,10 @@ def compare(caption: str, verdicts: dict[str, Verdict]) -> None:
         tr("Mass", "概率质量"),
         tr("Found by", "计算方式"),
     ]
-    rows = [[name, v.log_likelihood, v.kl, v.mass, v.method] for name, v in verdicts.items()]
+    rows = [
+        [name, v.log_likelihood, v.kl, v.mass if v.mass >= 0.001 else f"{v.mass:.1e}", v.method]
+        for name, v in verdicts.items()
+    ]
     table(caption, header, rows)
 
 
@@ -219,7 +247,7 @@ def draw_distributions(ax: Axes, verdicts: dict[str, Verdict]) -> None:
         edges = np.histogram_bin_edges([v.log_probs for v in verdicts.values()], 40)
         for name, verdict in verdicts.items():
             shares, _ = np.histogram(verdict.log_probs, edges, weights=examples.shares)
-            ax.stairs(shares, edges, fill=True, alpha=0.6, label=name)
+            ax.stairs(shares, edges, linewidth=1.2, label=name)
         ax.set_xlabel(tr("Log-probability of a row (nats)", "一行数据的对数概率（奈特）"))
         ax.set_ylabel(tr("Share of the rows", "行数占比"))
     ax.margins(y=0.08)

@@ -57,7 +57,7 @@ def tiles(
     colours = colormaps[SIGNED_COLOURS if signed else "gray_r"].with_extremes(bad="0.85")
     ax.set(xticks=[], yticks=[], title=title)
     ax.set_axis_off()
-    return ax.imshow(sheet, colours, vmin=-top if signed else 0, vmax=top, interpolation="none")
+    return ax.imshow(sheet, colours, vmin=-top if signed else 0, vmax=top)
 
 
 def bars(
@@ -128,7 +128,7 @@ def weight_matrix(
     """A matrix in colour: with its numbers and names if it is small, else with a colour bar."""
     matrix = np.asarray(weights, dtype=float)
     top = _largest(matrix)
-    image = ax.imshow(matrix, SIGNED_COLOURS, vmin=-top, vmax=top, interpolation="none")
+    image = ax.imshow(matrix, SIGNED_COLOURS, vmin=-top, vmax=top)
     ax.grid(False)
     if matrix.size > MOST_NUMBERED_CELLS:
         ax.figure.colorbar(image, ax=ax, shrink=0.8)
