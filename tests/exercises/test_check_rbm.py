@@ -171,7 +171,7 @@ WRONG = {
         "1.0 * (rng.random(q.shape) < q)", "q", "must be samples", "必须是样本"
     ),
     "cd-visible-probabilities-in-dW": cd(
-        "v.T @ h)", "sigmoid(h0 @ W.T + b).T @ h)", "must be samples", "必须是样本"
+        "v.T @ h)", "sigmoid(h0 @ W.T + b).T @ h)", "does not fit", "与之不符"
     ),
     "cd-hidden-probabilities": cd(
         "1.0 * (rng.random(p.shape) < p)", "p", "runs on hidden probabilities", "概率推进"
@@ -193,8 +193,15 @@ WRONG = {
     "cd-visible-probabilities-feed-hidden": cd(
         "h = up(v, W", "h = up(sigmoid(h @ W.T + b), W", "must see the sample", "可见单元的样本"
     ),
-    "cd-doubled": cd("(v @ W + c)", "(2 * (v @ W + c))", *AVERAGE),
-    "cd-halved": cd("(h @ W.T + b)", "((h @ W.T + b) / 2)", *AVERAGE),
+    "cd-doubled": cd("(v @ W + c)", "(2 * (v @ W + c))", "2 times", "2 倍"),
+    "cd-halved": cd("(h @ W.T + b)", "((h @ W.T + b) / 2)", "0.5 times", "0.5 倍"),
+    "cd-rounded-first-statistics": Mistake(
+        before_statistics("h0 = 1.0 * (v0 @ W + c > 0)"), *AVERAGE
+    ),
+    "cd-rounded-last-statistics": Mistake(before_statistics("h = 1.0 * (v @ W + c > 0)"), *AVERAGE),
+    "cd-flat-statistics": Mistake(
+        before_statistics("h0 = sigmoid((v0 @ W + c) * 0.9)"), "does not fit", "与之不符"
+    ),
     "cd-reseeded": cd(
         "    h0 = up", "    rng = np.random.default_rng(1)\n    h0 = up", "seeds a", "随机种子"
     ),

@@ -123,6 +123,11 @@ def test_judging_is_silent(capsys, recwarn):
     assert not recwarn
 
 
+def test_a_hint_quotes_the_start_of_what_the_failing_call_printed():
+    hint = judge(define(sigmoid("for n in range(1000): print(n)", "return x"))).hint
+    assert hint.endswith("Your function printed:\n0\n1\n2\n3\n4\n5\n6\n7…")
+
+
 def test_judging_leaves_global_state_as_it_was():
     def state():
         return random.getstate(), np.random.get_state(), np.geterr()  # noqa: NPY002

@@ -17,6 +17,8 @@ from labcore.course.exercises.facts import (
     CERTAIN,
     Array,
     all_states,
+    certain_layers,
+    chance_on,
     floats,
     layer_distribution,
     state_numbers,
@@ -63,17 +65,40 @@ class Case:
     def gradient(self) -> Parts:
         return minus(self.statistics(0), self.statistics(self.k))
 
+    def repeated(self, times: int) -> "Case":
+        return replace(self, v0=np.tile(self.v0, (times, 1)))
+
+
+# The hidden probabilities stay near ½, where rounding them is most wrong.
+ORDINARY = Case(
+    v0=floats([[1, 0, 0]]),
+    W=floats([[1.1, -0.9], [0.8, -0.7], [-0.5, 1.2]]),
+    b=floats([-2.5, 2, -1.5]),
+    c=floats([-1.3, 1.1]),
+    k=1,
+)
+# Here a probability in place of a sample, half way along the chain, moves the mean by over 0.2.
+TOUCHY = Case(
+    v0=floats([[1, 0, 0]]),
+    W=floats([[1, -9], [-9, 7], [3, 9]]),
+    b=floats([-1, -5, -6]),
+    c=floats([-1, 1]),
+    k=2,
+)
+
 
 def check(student: Student) -> None:
     _without_chance(student)
-    _draws_samples(student)
+    _single_rows(student)
+    expect_randomness(student, **vars(ORDINARY.repeated(30)))
     for k in (1, 4, 2):
         _counts_steps(student, k)
+    for rows, visible, hidden, k in [(30, 4, 5, 1), (4, 4, 4, 2), (30, 6, 4, 1), (12, 5, 3, 3)]:
+        _other_sizes(student, rows, visible, hidden, k)
     _hidden_coins(student)
     _visible_coins(student)
-    # At these weights, a wrong slope of the sigmoid or a skipped draw moves the mean far.
-    _expectation(student, 3000, 1, [[3, -4], [-1, 7], [1, 1]], b=[7, 5, 1], c=[-4, -2])
-    _expectation(student, 1500, 2, [[1, -9], [-9, 7], [3, 9]], b=[-1, -5, -6], c=[-1, 1])
+    _expectation(student, ORDINARY.repeated(1000))
+    _expectation(student, TOUCHY.repeated(1500))
 
 
 def _chain_mistakes(case: Case) -> list[tuple[str, Parts]]:
@@ -120,29 +145,45 @@ def _without_chance(student: Student) -> None:
     expect_close(attempt, got, case.gradient(), mistakes, otherwise=hints.no_chance())
 
 
-def _draws_samples(student: Student) -> None:
-    """A batch of one row shows its final visible state, in db and again in dW."""
-    W = floats([[1, -1], [0.5, 2], [-2, 1], [1, 0.5]])
-    case = Case(floats([[1, 0, 0, 0]]), W, floats([-1, -1.5, 0, -1]), floats([-1, 1]), k=1)
-    for k in (1, 2) * 10:
-        attempt, got = replace(case, k=k).run(student)
-        final = case.v0[0] - got["db"]
-        always_off = (case.v0[0] == 0) & (final == 0)
-        hint = tr(
-            "The visible states must be samples, not probabilities, in the statistics too.",
-            "可见状态必须是样本，而不是概率，计算统计量时也一样。",
-        )
-        if np.abs(final * (1 - final)).max() > ROUNDING:
-            attempt.fail(hint, hints.not_whole("db", show(got["db"])))
-        if (np.abs(got["dW"][always_off]) > ROUNDING).any():
-            attempt.fail(
-                hint,
-                tr(
-                    "dW and db do not come from the same visible state.",
-                    "dW 和 db 不是由同一个可见状态算出来的。",
-                ),
+def _other_sizes(student: Student, rows: int, visible: int, hidden: int, k: int) -> None:
+    v0 = floats(student.rng.integers(2, size=(rows, visible)))
+    case = Case(v0, *certain_layers(student.rng, visible, hidden), k)
+    attempt, got = case.run(student)
+    expect_close(attempt, got, case.gradient(), otherwise=hints.no_chance())
+
+
+def _single_rows(student: Student) -> None:
+    """With one row, db shows where the chain ended, and few values of dW and dc can go with it."""
+    start = ORDINARY.v0[0]
+    for k in (1, 2) * 5:
+        attempt, got = replace(ORDINARY, k=k).run(student)
+        end = (start - got["db"]).round().clip(0, 1)
+        if np.abs(start - end - got["db"]).max() > ROUNDING:
+            hint = tr(
+                "The visible states must be samples, not probabilities, in the statistics too.",
+                "可见状态必须是样本，而不是概率，计算统计量时也一样。",
             )
-    expect_randomness(student, **vars(replace(case, v0=np.tile(case.v0, (30, 1)))))
+            attempt.fail(hint, hints.not_whole("db", show(got["db"])))
+        # Each hidden unit may count as 0, as 1 or as its probability.
+        first, last = (
+            np.vstack([np.zeros(2), np.ones(2), chance_on(v @ ORDINARY.W + ORDINARY.c)])
+            for v in (start, end)
+        )
+        pairs = list(itertools.product(first, last))
+        allowed = {
+            "dW": floats([np.outer(start, h0) - np.outer(end, hk) for h0, hk in pairs]),
+            "dc": floats([[h0 - hk] for h0, hk in pairs]),
+        }
+        for name, values in allowed.items():
+            if np.abs(values - got[name]).max(axis=1).min(axis=0).max() > ROUNDING:
+                hint = tr(
+                    f"Your db says that the chain ended at v = {show(end)}, and your {name} does "
+                    "not fit that. Each phase pairs a visible sample with the hidden sample, "
+                    "or the hidden probabilities, that this very state gives.",
+                    f"从你的 db 看，链的终点是 v = {show(end)}，但你的 {name} 与之不符。"
+                    "每个相都应当把一个可见样本和由它得到的隐藏样本（或概率）配在一起。",
+                )
+                attempt.fail(hint, hints.yours(got[name]))
 
 
 def _counts_steps(student: Student, k: int) -> None:
@@ -168,23 +209,28 @@ def _counts_steps(student: Student, k: int) -> None:
     expect_close(attempt, got, case.gradient(), [(hint, got)])
 
 
-# Three units that watch two fair coins. They turn on if the first coin is above ¾, if it is above
-# ¼, and if it shows 1 while the second shows 0. How often they do shows how the coins were tossed.
-WATCH_LINKS = CERTAIN * floats([[4, 0], [4, 0], [2, -2]])
-WATCH_BIAS = CERTAIN * floats([-3, -1, -1])
-TOSSES = 1000
+# Three units watch two coins, each of which shows 1 with probability 0.82. They turn on if the
+# first coin is above 0.9, if it is above ½, and if it shows 1 while the second shows 0.
+# How often they do shows how the coins were tossed.
+COINS = np.full(2, 1.5)
+WATCH_LINKS = CERTAIN * floats([[10, 0], [2, 0], [2, -2]])
+WATCH_BIAS = CERTAIN * floats([-9, -1, -1])
+TOSSES = 3000
 
 
-def _expect_fair_coins(student: Student, case: Case, name: str, on_probabilities: str) -> None:
+def _expect_tosses(student: Student, case: Case, name: str, on_probabilities: str) -> None:
     attempt, got = case.run(student)
     rounded = tr(
         "One layer comes out the same in every row. Are its probabilities rounded, "
         "or do all the rows share their random numbers?",
         "有一层在每一行中的结果都相同。是不是把概率四舍五入了，或者所有的行共用了随机数？",
     )
+    right, steep, flat = chance_on(COINS[0] * floats([1, 2, 0.5]))
     mistakes = [
         (on_probabilities, [0, 1, 0]),
-        (hints.shared_by_units(), [0.5, 0.5, 0]),
+        (hints.shared_by_units(), [right, right, 0]),
+        (hints.input_scale(2), [steep, steep, steep * (1 - steep)]),
+        (hints.input_scale(0.5), [flat, flat, flat * (1 - flat)]),
         *[(rounded, shares) for shares in ([0, 0, 0], [1, 1, 0], [1, 1, 1])],
     ]
     expect_close(
@@ -203,8 +249,8 @@ def _hidden_coins(student: Student) -> None:
         "but the visible units must be drawn from a hidden sample.",
         "链是用隐藏单元的概率推进的。统计量可以用概率，但可见单元必须根据隐藏单元的样本来采样。",
     )
-    case = Case(np.zeros((TOSSES, 3)), WATCH_LINKS, WATCH_BIAS, np.zeros(2), k=1)
-    _expect_fair_coins(student, case, "db", hint)
+    case = Case(np.zeros((TOSSES, 3)), WATCH_LINKS, WATCH_BIAS, COINS, k=1)
+    _expect_tosses(student, case, "db", hint)
 
 
 def _visible_coins(student: Student) -> None:
@@ -212,17 +258,13 @@ def _visible_coins(student: Student) -> None:
         "The hidden units are computed from visible probabilities. They must see the sample.",
         "隐藏单元是根据可见单元的概率算出来的，应当根据可见单元的样本来算。",
     )
-    case = Case(np.zeros((TOSSES, 2)), WATCH_LINKS.T, np.zeros(2), WATCH_BIAS, k=1)
-    _expect_fair_coins(student, case, "dc", hint)
+    case = Case(np.zeros((TOSSES, 2)), WATCH_LINKS.T, COINS, WATCH_BIAS, k=1)
+    _expect_tosses(student, case, "dc", hint)
 
 
-def _expectation(
-    student: Student, rows: int, k: int, W: list[list[int]], b: list[int], c: list[int]
-) -> None:
-    start = floats([1, 0, 0])
-    case = Case(np.tile(start, (rows, 1)), floats(W), floats(b), floats(c), k)
+def _expectation(student: Student, case: Case) -> None:
     attempt, got = case.run(student)
     # A product with a visible unit that starts at 0 varies in the negative phase alone.
-    spreads = {"dW": 1 + start[:, None], "db": floats(1), "dc": floats(2)}
-    within = {name: sampling_error(rows, spread) for name, spread in spreads.items()}
+    spreads = {"dW": 1 + case.v0[0][:, None], "db": floats(1), "dc": floats(2)}
+    within = {name: sampling_error(len(case.v0), spread) for name, spread in spreads.items()}
     expect_close(attempt, got, case.gradient(), within=within, otherwise=hints.off_on_average())

@@ -58,9 +58,9 @@ def _sweep(
 
 def _respects_free(student: Student) -> None:
     """With no weights and no biases a free unit is a fair coin, which cannot match 64 rows."""
-    state = np.tile(floats([[1, 0, 0, 1], [0, 1, 1, 0]]), (32, 1))
-    for free in ([1, 3], [2, 0]):
-        attempt, got = _sweep(student, state, np.zeros((4, 4)), np.zeros(4), free)
+    for size, free in [(4, [1, 3]), (4, [2, 0]), (24, list(range(24)))]:
+        state = np.tile(floats([[1, 0, 0, 1], [0, 1, 1, 0]]), (32, size // 4))
+        attempt, got = _sweep(student, state, np.zeros((size, size)), np.zeros(size), free)
         if (got == state)[:, free].all(axis=0).any():
             attempt.fail(_skipped())
 

@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from labcore.course.exercises.facts import CERTAIN
 from labcore.language import tr
 
 MOST_NUMBERS = 30
 LONGEST_LINE = 90
+LONGEST_QUOTE = 300
+MOST_QUOTED_LINES = 8
 
 
 def show(value: ArrayLike, digits: int = 3) -> str:
@@ -27,11 +30,23 @@ def show(value: ArrayLike, digits: int = 3) -> str:
     return tr(f"an array of shape {array.shape}", f"形状为 {array.shape} 的数组")
 
 
+def shortened(text: str) -> str:
+    start = "\n".join(text[:LONGEST_QUOTE].split("\n")[:MOST_QUOTED_LINES])
+    return text if start == text else f"{start}…"
+
+
 def show_inputs(inputs: Mapping[str, Any]) -> str:
-    return _listed(
+    example = _listed(
         [f"{name} = {show(value)}" for name, value in inputs.items() if _numeric(value)],
         tr("Example: ", "例如："),
     )
+    W = inputs.get("W")
+    if "rng" in inputs and isinstance(W, np.ndarray) and (np.abs(W) >= CERTAIN).any():
+        example += tr(
+            f"\n(A unit is sure to be 1 at an input of {CERTAIN:g}, and 0 at -{CERTAIN:g}.)",
+            f"\n（输入达到 {CERTAIN:g} 时单元必定取 1，低到 -{CERTAIN:g} 时必定取 0。）",
+        )
+    return example
 
 
 def show_shapes(inputs: Mapping[str, Any]) -> str:

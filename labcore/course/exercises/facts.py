@@ -72,3 +72,10 @@ def linked(num_units: int, links: Mapping[tuple[int, int], float]) -> Array:
     for (i, j), weight in links.items():
         W[i, j] = W[j, i] = weight
     return W
+
+
+def certain_layers(rng: np.random.Generator, first: int, second: int) -> tuple[Array, Array, Array]:
+    """Random links and two layers' biases, such that each input is an odd multiple of CERTAIN."""
+    links = 2 * CERTAIN * floats(rng.integers(-1, 2, (first, second)))
+    biases = CERTAIN * floats(rng.choice([-3, -1, 1, 3], first + second))
+    return links, biases[:first], biases[first:]

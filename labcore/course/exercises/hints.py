@@ -1,6 +1,13 @@
 """Hints that several exercises share. A hint names the mistake and leaves the repair undone."""
 
+from numpy.typing import ArrayLike
+
+from labcore.course.exercises.examples import show
 from labcore.language import tr
+
+
+def yours(result: ArrayLike) -> str:
+    return tr(f"Yours: {show(result)}", f"你的结果：{show(result)}")
 
 
 def no_return(name: str) -> str:

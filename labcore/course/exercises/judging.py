@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import importlib
-import io
 import pkgutil
 import warnings
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from labcore.course.exercises.examples import shortened
 from labcore.course.exercises.student import NotPassed, Status, Student
 from labcore.language import tr
 
@@ -51,15 +51,20 @@ def judge(fn: Callable[..., Any], *, seed: int = 0) -> Verdict:
 def _run_check(student: Student) -> Verdict:
     module = importlib.import_module(f"{__package__}.{PREFIX}{student.name}")
     with (
-        contextlib.redirect_stdout(io.StringIO()),
-        contextlib.redirect_stderr(io.StringIO()),
+        contextlib.redirect_stdout(student.printed),
+        contextlib.redirect_stderr(student.printed),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
     ):
         try:
             module.check(student)
         except NotPassed as outcome:
-            return Verdict(student.name, outcome.status, outcome.hint)
+            hint = outcome.hint
+            if printed := student.printed.getvalue().strip():
+                hint += tr("\nYour function printed:\n", "\n你的函数打印了：\n") + shortened(
+                    printed
+                )
+            return Verdict(student.name, outcome.status, hint)
     return Verdict(student.name, "passed")
 
 

@@ -12,9 +12,9 @@ from labcore.course.exercises.comparing import (
 )
 from labcore.course.exercises.examples import show
 from labcore.course.exercises.facts import (
-    CERTAIN,
     Array,
     all_states,
+    certain_layers,
     chance_on,
     floats,
     layer_distribution,
@@ -39,7 +39,7 @@ def check_layer(student: Student, arguments: Arguments) -> None:
     links, bias = floats([[1, -3], [2, 1.5]]), floats([-2, 1])
     _distribution(student, arguments, floats([[1, 0], [0, 1]]), links, bias)
     for rows, size, drawn in [(1, 3, 1), (5, 4, 5), (12, 7, 4)]:
-        _certain(student, arguments, rows, size, drawn)
+        _other_sizes(student, arguments, rows, size, drawn)
 
 
 def input_mistakes(weighted: Array, bias: Array, name: str) -> list[tuple[str, Array]]:
@@ -105,11 +105,9 @@ def _distribution(
         )
 
 
-def _certain(student: Student, arguments: Arguments, rows: int, size: int, drawn: int) -> None:
-    """Other sizes, with inputs that are odd multiples of CERTAIN."""
+def _other_sizes(student: Student, arguments: Arguments, rows: int, size: int, drawn: int) -> None:
     given = floats(student.rng.integers(2, size=(rows, size)))
-    links = 2 * CERTAIN * floats(student.rng.integers(-1, 2, (size, drawn)))
-    bias = CERTAIN * student.rng.choice([-1.0, 1.0], drawn)
+    links, _, bias = certain_layers(student.rng, size, drawn)
     attempt = student.call(**arguments(given, links, bias), rng=student.rng)
     expected = chance_on(given @ links + bias)
     expect_close(attempt, attempt.states(expected.shape), expected, otherwise=hints.no_chance())

@@ -4,14 +4,12 @@ import numpy as np
 
 from labcore.course.exercises import hints
 from labcore.course.exercises.comparing import ROUNDING
-from labcore.course.exercises.examples import show
 from labcore.course.exercises.facts import Array
 from labcore.course.exercises.student import Attempt
-from labcore.language import tr
 
 
 def expect_links(attempt: Attempt, matrix: Array, name: str) -> None:
-    evidence = tr(f"Yours: {show(matrix)}", f"你的结果：{show(matrix)}")
+    evidence = hints.yours(matrix)
     rounding = ROUNDING * np.abs(matrix).max()
     if np.abs(matrix - matrix.T).max() > rounding:
         attempt.fail(hints.not_symmetric(name), evidence)

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import inspect
+import io
 import random
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -112,7 +113,7 @@ class Attempt:
                     f"{name} holds nan or inf. Look for an overflow in exp, log(0) or 0 / 0.",
                     f"{name} 中有 nan 或 inf。请检查是否有 exp 溢出、log(0) 或 0 / 0。",
                 ),
-                tr(f"Yours: {show(array)}", f"你的结果：{show(array)}"),
+                hints.yours(array),
             )
         return array
 
@@ -124,6 +125,7 @@ class Student:
         self.fn = fn
         self.name = fn.__name__
         self.rng = np.random.default_rng(seed)
+        self.printed = io.StringIO()  # by the latest call
 
     def call(self, **inputs: Any) -> Attempt:
         """Call the function on copies of the inputs, by position. The names are for hints."""
@@ -132,6 +134,8 @@ class Student:
             for name, value in inputs.items()
         }
         troubles: set[str] = set()
+        self.printed.seek(0)
+        self.printed.truncate()
         try:
             with (
                 _global_generators_restored() as disturbed,

@@ -8,10 +8,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from labcore.course.exercises import hints
-from labcore.course.exercises.examples import show_shapes
+from labcore.course.exercises.examples import shortened, show_shapes
 from labcore.language import tr
-
-LONGEST_MESSAGE = 300
 
 
 def explain_unfinished(fn: Callable[..., Any], error: NotImplementedError) -> str:
@@ -57,7 +55,7 @@ def explain_error(fn: Callable[..., Any], error: BaseException, inputs: Mapping[
             f"Keep the parameters as they were given: {signature}.\n{message}",
             f"请保持题目给定的参数不变：{signature}。\n{message}",
         )
-    lines = [message[:LONGEST_MESSAGE] + ("…" if message[LONGEST_MESSAGE:] else "")]
+    lines = [shortened(message)]
     own = [entry for entry in frames if entry[0].f_globals is getattr(fn, "__globals__", None)]
     for place in traceback.StackSummary.extract(iter(own[-1:])):
         if place.line:
