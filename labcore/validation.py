@@ -175,6 +175,31 @@ def binary(model: Model, data: ArrayLike) -> Array:
     return array
 
 
+def spins(values: ArrayLike, width: int, name: str) -> Array:
+    """States of units that are −1 or +1."""
+    array = shaped(values, width, name)
+    if (odd := np.abs(finite(name, array)) != 1).any():
+        entry = first(name, array, odd)
+        middle = array.max() / 2 if array.min() >= 0 else 0
+        remedy = f"np.where({name} > {middle:.10g}, 1, -1)"
+        raise refuse(
+            f"{entry}, but a Hopfield network's units are −1 or +1. Convert them: {remedy}.",
+            f"{entry}，但 Hopfield 网络的单元只能取 −1 或 +1。请先转换：{remedy}。",
+        )
+    return array
+
+
+def temperatures(values: ArrayLike) -> Array:
+    array = numbers("temperatures", values)
+    if array.ndim != 1 or not (np.isfinite(array) & (array >= 0)).all():
+        example = "np.geomspace(3, 0.1, 1000)"
+        raise refuse(
+            f"temperatures must hold one finite number, 0 or more, for each sweep: {example}, say.",
+            f"temperatures 必须为每次扫描给出一个不小于 0 的有限数，例如 {example}。",
+        )
+    return array
+
+
 def rows(data: Array) -> Array:
     if not data.size:
         raise refuse("The data is empty. Give at least one row.", "数据是空的。请至少给出一行。")
@@ -234,6 +259,52 @@ def mask(links: ArrayLike | None, num_units: int) -> Array:
             "mask 必须对称，且只含 0 和 1。请让 mask[i, j] 与 mask[j, i] 相同。",
         )
     return apart & (array == 1)
+
+
+def deviations(values: ArrayLike, width: int) -> Array:
+    """A Gaussian RBM's sigma, from one number or one for each column."""
+    array = numbers("sigma", values)
+    array = parameter("sigma", np.full(width, array) if array.ndim == 0 else array, (width,))
+    if (array <= 0).any():
+        entry = first("sigma", array, array <= 0)
+        raise refuse(
+            f"{entry}, but sigma is a standard deviation. Use values above 0.",
+            f"{entry}，但 sigma 是标准差。请使用大于 0 的值。",
+        )
+    return array
+
+
+def stable(step: Array, lr: float) -> None:
+    if not abs(step).max() < 1e4:
+        raise refuse(
+            f"Training has diverged at lr = {lr:g}. Lower lr. If sigma is fixed, or you call "
+            "train_step, also give sigma the scale of the data.",
+            f"在 lr = {lr:g} 时训练发散了。请减小 lr。如果 sigma 是固定的，或者调用的是 "
+            "train_step，还请让 sigma 与数据的尺度相当。",
+        )
+
+
+def layer_sizes(sizes: Any) -> tuple[int, ...]:
+    if not isinstance(sizes, list | tuple | np.ndarray) or len(sizes) < 3:
+        raise refuse(
+            f"layer_sizes is {sizes!r}. List the visible layer and two or more hidden ones, "
+            "as in [64, 16, 8]. For one hidden layer, use RBM.",
+            f"layer_sizes 的值是 {sizes!r}。请列出可见层和至少两个隐藏层，例如 [64, 16, 8]。"
+            "只有一个隐藏层时，请使用 RBM。",
+        )
+    return tuple(count(f"layer_sizes[{index}]", size) for index, size in enumerate(sizes))
+
+
+def summable(num_units: int) -> int:
+    if num_units > MAX_ENUMERATED:
+        raise refuse(
+            f"This DBM's exact free energy needs the 2^{num_units} states of {num_units} units, "
+            f"too many to enumerate: the limit is {MAX_ENUMERATED} units. Use free_energy_bound, "
+            "or smaller layers.",
+            f"这个 DBM 的精确自由能需要 {num_units} 个单元的 2^{num_units} 个状态，多到无法枚举"
+            f"（上限是 {MAX_ENUMERATED} 个单元）。请改用 free_energy_bound，或减小各层。",
+        )
+    return num_units
 
 
 def warn_unreliable(log_z: float, error: float, reverse_log_z: float) -> None:

@@ -1,0 +1,67 @@
+"""Looking for states of low energy: straight downhill, or by cooling slowly."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from labcore import validation
+from labcore.boltzmann import BoltzmannMachine, harmony
+from labcore.gibbs import sweep
+from labcore.maths import Array, uniform
+from labcore.model import Seed
+
+
+def anneal(
+    machine: BoltzmannMachine,
+    chains: int = 32,
+    sweeps: int = 1000,
+    *,
+    temperatures: ArrayLike | None = None,
+    rng: Seed = None,
+) -> Array:
+    """Local minima of the energy, a row for each chain, the lowest first. The weights stay put.
+
+    The chains start at random, make Metropolis sweeps while they cool, and then roll downhill.
+    `temperatures`, one for each sweep, replaces the schedule that is fitted to the weights.
+    """
+    validation.instance("machine", machine, BoltzmannMachine, "BoltzmannMachine(16, 0)")
+    machine.check_parameters()
+    chains, sweeps = validation.count("chains", chains), validation.count("sweeps", sweeps, least=0)
+    rng = machine.rng if rng is None else np.random.default_rng(rng)
+    W, b = machine.W, machine.b
+    states = rng.integers(2, size=(chains, len(b))).astype(float)
+    if temperatures is None:
+        hot, cold = temperature_range(descend(states[:8], W, b), W, b)
+        W, b = W / cold, b / cold  # so that the weights' own units cannot limit the precision
+        schedule = np.geomspace(hot / cold, 1, sweeps)
+    else:
+        schedule = validation.temperatures(temperatures)
+    states = sweep(states, W, b, np.arange(len(b)), schedule, rng, metropolis_noise)
+    states = descend(states, W, b)
+    return states[np.argsort(-harmony(states, W, b), kind="stable")]
+
+
+def temperature_range(minima: Array, W: Array, b: Array) -> tuple[float, float]:
+    """Hot enough to flip the firmest unit of these minima, and cold enough to hold the weakest."""
+    costs = np.abs(minima @ W + b)  # of flipping each unit
+    largest = max(costs.max(), np.abs(W).max()) or 1.0
+    cheapest = costs.min(axis=1, initial=largest, where=costs > 1e-12 * largest)  # ties aside
+    cold = np.median(cheapest) / 8
+    return max(costs.mean(axis=0).max() / 3, 4 * cold), cold
+
+
+def metropolis_noise(states: Array, rng: np.random.Generator) -> Array:
+    """Noise that always favours a flip, so that one happens with chance min(1, exp(−ΔE / T))."""
+    return np.log(1 - uniform(states.shape, rng)) * (1 - 2 * states)
+
+
+def descend(states: Array, W: Array, b: Array) -> Array:
+    """Sweep each row at T = 0 until no flip of one unit lowers its energy."""
+    states, everyone = states.copy(), np.arange(len(b))
+    rng = np.random.default_rng(0)  # never drawn from: T = 0 has no noise
+    moving, seen = np.arange(len(states)), set()
+    # Rounding can turn a tie into an endless loop, so a repeated state ends the descent too.
+    while len(moving) and (key := hash(states.tobytes())) not in seen:
+        seen.add(key)
+        states[moving] = after = sweep(states[moving], W, b, everyone, np.zeros(4), rng)
+        moving = moving[((after @ W + b) * (2 * after - 1) < 0).any(axis=1)]
+    return states
