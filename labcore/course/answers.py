@@ -29,8 +29,8 @@ def label(question: str) -> str:
 
 def placeholder() -> str:
     return tr(
-        "*Double-click here and replace this sentence with your answer.*",
-        "*双击此处，把这句话换成你的回答。*",
+        "[Double-click here and replace this sentence with your answer.]",
+        "【双击此处，把这句话换成你的回答。】",
     )
 
 
@@ -52,5 +52,5 @@ def _says_something(text: str) -> bool:
     text = re.sub(r"<!--.*?-->|<br ?/?>|&nbsp;", "", text, flags=re.DOTALL)
     for lang in LANGUAGES:
         with speaking(lang):
-            text = text.replace(unicodedata.normalize("NFKC", placeholder()).strip("*.。"), "")
+            text = text.replace(unicodedata.normalize("NFKC", placeholder()).strip("[]【】.。"), "")
     return any(character.isalnum() for character in text)

@@ -54,7 +54,8 @@ def compose(folder: Path, runs: list[Run], items: list[Item]) -> Report:
 def _cells(run: Run, worked: bool) -> list[Cell]:
     notebook, cells = run.job.notebook, []
     in_appendix = parameter_cells(notebook)
-    for index, cell in enumerate(run.cells()):
+    executed = run.cells()
+    for index, cell in enumerate(executed):
         # Whatever a student has typed into a hidden cell prints.
         hiding = [] if workbook.is_edited(cell) else tags(cell)
         if "notebook-only" in hiding:
@@ -63,7 +64,9 @@ def _cells(run: Run, worked: bool) -> list[Cell]:
         if cell["cell_type"] == "code":
             hidden = "hide-input" in hiding or (index in in_appendix and _only_assigns(source))
             source = "" if hidden else _without_scaffolding(source, outputs)
-        if worked:  # "computed with your functions" is addressed to a student
+        # "Computed with your functions" is for a student, and once is enough.
+        following = [o for c in executed[index + 1 : index + 2] for o in c.get("outputs", [])]
+        if worked or outputs == following[:1]:
             outputs = [output for output in outputs if "ready" not in _kinds([output])]
         place, attachments = notebook.place(index), cell.get("attachments", {})
         cells.append(Cell(place, cell["cell_type"], source, outputs, attachments, _origin(cell)))

@@ -25,7 +25,7 @@ def show_banner(record: Record, lead: str, text: str, colour: str) -> None:
 
 def show_notice(text: str) -> None:
     """A line for the notebook's reader, which the report leaves out."""
-    views = {"text/plain": text, "text/html": f"<p><i>{escape(text)}</i></p>"}
+    views = {"text/plain": text, "text/html": _remark(text)}
     show({"kind": "notice", "text": text}, views)
 
 
@@ -38,7 +38,7 @@ def table(caption: str, header: Sequence[object], rows: Iterable[Iterable[object
         return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>"
 
     html = (
-        f"<p><i>{escape(caption)}</i></p>"
+        f"{_remark(caption)}"
         f'<table style="margin-left: 0"><thead>{html_row("th", head)}</thead>'
         f"<tbody>{''.join(html_row('td', row) for row in body)}</tbody></table>"
     )
@@ -52,6 +52,10 @@ def result(**values: SupportsFloat) -> None:
     record = {"kind": "result", "values": {name: repr(float(x)) for name, x in values.items()}}
     listing = ", ".join(f"{name} = {float(value):.4g}" for name, value in values.items())
     show(record, {"text/plain": tr(f"Recorded: {listing}", f"已记录：{listing}")})
+
+
+def _remark(text: str) -> str:
+    return f'<p style="color: #6b7280; margin-bottom: 1em">{escape(text)}</p>'
 
 
 def _text(value: object) -> str:

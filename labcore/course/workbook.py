@@ -103,8 +103,8 @@ def _hand_out(cell: CellJSON, person: Student, question: str | None) -> CellJSON
     if question is not None:
         source = f"{answers.label(question)} {answers.placeholder()}"
     elif SOLUTION.search(source):
-        comment = tr("Write your code in place of the next line.", "把下一行换成你的代码。")
-        source = SOLUTION.sub(rf"\1# {comment}\n\1raise NotImplementedError\n", source)
+        comment = tr("replace this line with your code", "把这一行换成你的代码")
+        source = SOLUTION.sub(rf"\1raise NotImplementedError  # {comment}\n", source)
     elif cell["cell_type"] == "code" and (call := CALL.search(source)):
         lines = (f"    {k}={json.dumps(v, ensure_ascii=False)},\n" for k, v in vars(person).items())
         source = f"{source[: call.end()]}\n{''.join(lines)})"

@@ -101,7 +101,7 @@ def test_details_stay_text_and_a_corrected_id_changes_the_seed(tmp_path, monkeyp
         ("**回答３．１：**因为", True),
         ("### Answer 3.1\n\n![](attachment:image.png)", True),
         (
-            "**Answer 3.1.** *Double-click here and replace this sentence with your answer.* So.",
+            "**Answer 3.1.** [Double-click here and replace this sentence with your answer.] So.",
             True,
         ),
         ("**Answer 3.1.**\n\n<!-- later --> ...", False),
