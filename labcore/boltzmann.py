@@ -113,9 +113,6 @@ class BoltzmannMachine(Model):
         super().check_parameters()
         validation.symmetric(self.W)
 
-    def split(self, states: Array) -> tuple[Array, Array]:
-        return states[:, : self.num_visible], states[:, self.num_visible :]
-
     def harmonies(self, first: Array) -> Array:
         """A table of −E: a row for each given state of the first units, a column for every
         state of the rest."""

@@ -1,12 +1,18 @@
 """The one unit-by-unit sweep, behind the Boltzmann machine, annealing and Hopfield's recall."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from labcore.maths import Array, precision
+from labcore.maths import Array, precision, uniform
+
+
+def logistic_noise(states: Array, rng: np.random.Generator) -> Array:
+    u = uniform(states.shape, rng)
+    return np.log((u + 2**-24) / (1 - u))  # u may be 0, but never 1
 
 
 def sweep(
@@ -16,6 +22,7 @@ def sweep(
     free: ArrayLike,
     temperatures: ArrayLike,
     rng: np.random.Generator,
+    noise: Callable[[Array, np.random.Generator], Array] = logistic_noise,
 ) -> Array:
     """The rows of `states` after one sweep over the `free` units at each of the temperatures.
 
@@ -23,32 +30,28 @@ def sweep(
     logistic noise, which can be drawn ahead. At T = 0 it follows the sign of its field, and keeps
     its state in a tie. A temperature is a number, or a row with one for each chain.
     """
-    free = np.asarray(free, int)
-    order, groups = unlinked_groups(np.packbits(W[free][:, free] != 0).tobytes(), len(free))
+    dtype, free = precision(W, b), np.asarray(free, int)
+    W, b = W.astype(dtype, copy=False), b.astype(dtype, copy=False)
+    order, groups = unlinked_groups(np.packbits((W != 0)[free].take(free, 1)).tobytes(), len(free))
     free = free[order]
-    held = states.copy()
-    held[:, free] = 0
-    rows = W[free]
-    bias = rows @ held.T + b[free, None]  # all that a clamped unit does is shift the biases
-    dtype = precision(rows, b)
-    weights, bias, s = (x.astype(dtype, "C") for x in (rows[:, free], bias, states[:, free].T))
+    rows, result = W[free], states.copy()
+    weights, bias = rows.take(free, 1), b[free, None]
+    if len(free) < len(b):  # all that a clamped unit does is shift the others' biases
+        result[:, free] = 0
+        bias = bias + rows @ result.T.astype(dtype)
 
+    s = states.T[free].astype(dtype, "C")  # a row for each unit, so a group is one block
     threshold = np.empty_like(s)
     views = [(weights[group], threshold[group], s[group]) for group in groups]
     for temperature in np.asarray(temperatures, dtype):
         if temperature.any():
-            np.subtract(temperature * logistic_noise(s.shape, rng), bias, out=threshold)
+            np.subtract(temperature * noise(s, rng), bias, out=threshold)
         else:
             threshold[:] = np.where(s == 1, np.nextafter(-bias, -np.inf), -bias)
         for links, limit, units in views:
             units[...] = links.dot(s) > limit
-    held[:, free] = s.T
-    return held
-
-
-def logistic_noise(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
-    u = rng.random(shape, np.float32)
-    return np.log((u + 2**-24) / (1 - u))  # u may be 0, but never 1
+    result[:, free] = s.T
+    return result
 
 
 @lru_cache(maxsize=8)

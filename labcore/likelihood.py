@@ -57,6 +57,6 @@ def reconstruction_error(model: Model, data: ArrayLike) -> Array:
 
 def reconstruction_cross_entropy(model: Model, data: ArrayLike) -> Array:
     """−Σᵢ vᵢ log pᵢ + (1 − vᵢ) log(1 − pᵢ) for each row v and its reconstruction p, in nats."""
-    v = validation.units(data, model.num_visible)
+    v = validation.binary_units(model, data)
     p = model.reconstruct(v).clip(1e-15, 1 - 1e-15)  # rounding must not make a mistake infinite
     return -(v * np.log(p) + (1 - v) * np.log1p(-p)).sum(axis=-1)

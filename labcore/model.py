@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from labcore import training, validation
+from labcore import recipe, training, validation
+from labcore.leaps import leap
 from labcore.maths import Array, all_states, bits, logit, precision, softmax, softplus
 from labcore.methods import Method, Phase
 from labcore.storage import Storable
@@ -73,8 +74,8 @@ class Model(Storable, ABC):
         end, and the history keeps what it returns.
         """
         rows = validation.rows(self.check_visible(data))
-        plan = training.plan(self, len(rows), epochs, batch_size, method, momentum, every)
-        return training.fit(self, rows, plan, centred, lr_decay, watch)
+        settings = recipe.choose(self, len(rows), epochs, batch_size, method, momentum)
+        return training.fit(self, rows, settings, centred, lr_decay, watch, every)
 
     def sample(self, n: int = 1, *, start: ArrayLike | None = None, steps: int = 1000) -> Array:
         """n visible states: exact ones if the model is enumerable, else ends of Gibbs chains.
@@ -170,12 +171,29 @@ class Model(Storable, ABC):
         base.start_from(data)
         return base, softplus(base.b[: self.num_visible]).sum() + self.num_hidden * np.log(2)
 
+    def blend(self, base: Self, target: Self, share: float) -> None:
+        """Become the model that lies this share of the way from the base to the target."""
+        for name in self.parameters:
+            start, end = getattr(base, name), getattr(target, name)
+            getattr(self, name)[:] = start + share * (end - start)
+
     def exact_clamped_phase(self, v: Array) -> Phase:
         return Phase.of(v, self.clamp(v, 1))
 
     def exact_free_phase(self) -> Phase:
         v, h = self.complete(all_states(self.num_enumerated))
         return Phase(v, h, softmax(self.log_marginals()))
+
+    def leap(
+        self, chains: tuple[Array, Array], landmarks: tuple[Array, Array]
+    ) -> tuple[Array, Array]:
+        def log_prob(states: Array) -> Array:
+            return -self.energy(*self.split(states))
+
+        return self.split(leap(np.hstack(chains), np.hstack(landmarks), log_prob, self.rng))
+
+    def split(self, states: Array) -> tuple[Array, Array]:
+        return states[:, : self.num_visible], states[:, self.num_visible :]
 
     def move(self, steps: dict[str, Array]) -> None:
         for name, step in steps.items():

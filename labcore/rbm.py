@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labcore import validation
+from labcore.leaps import leap
 from labcore.maths import Array, all_states, bernoulli, sigmoid, softplus
 from labcore.methods import Phase
 from labcore.model import Model, Seed
@@ -73,6 +74,16 @@ class RBM(Model):
             v = bernoulli(self.down(bernoulli(h, self.rng), temperature), self.rng)
             h = self.up(v, temperature)
         return v, h
+
+    def leap(
+        self, chains: tuple[Array, Array], landmarks: tuple[Array, Array]
+    ) -> tuple[Array, Array]:
+        """Only h leaps: the next step draws v from it."""
+        return chains[0], leap(chains[1], landmarks[1], self.log_marginal, self.rng)
+
+    def log_marginal(self, h: Array) -> Array:
+        """log Σᵥ exp(−E(v, h))."""
+        return softplus(h @ self.W.T + self.b).sum(axis=-1) + h @ self.c
 
     def statistics(self, phase: Phase, v_mean: Array, h_mean: Array) -> dict[str, Array]:
         v, h = phase.v - v_mean, (phase.h - h_mean) * phase.weights[:, None]

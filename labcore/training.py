@@ -7,7 +7,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from labcore import validation
 from labcore.likelihood import reconstruction_error
 from labcore.maths import Array
-from labcore.methods import CD, PCD, Exact, Method, Phase
+from labcore.methods import CD, Exact, Method, Phase
 from labcore.progress import progress
+from labcore.recipe import Recipe
 
 if TYPE_CHECKING:
     from labcore.model import Model
@@ -71,49 +72,6 @@ def train_step(model: Model, batch: ArrayLike, k: int) -> float:
     return float(error)
 
 
-class Plan(NamedTuple):
-    method: Method
-    momentum: float
-    epochs: int
-    batches: int  # in an epoch
-    copies: int  # of the data
-    every: int
-
-
-def plan(
-    model: Model,
-    rows: int,
-    epochs: int | None,
-    batch_size: int | None,
-    method: Method | None,
-    momentum: float | None,
-    every: int | None,
-) -> Plan:
-    """Choose whatever the caller of `fit` left open."""
-    if method is None:
-        cheap = 2**model.num_enumerated * (model.num_visible + model.num_hidden) <= 50_000
-        method = Exact() if cheap else PCD()
-    exact = isinstance(validation.instance("method", method, Method, "CD(k=1)"), Exact)
-    copies = 1
-    if batch_size is None:
-        batch_size = 100 if exact or rows > 10_000 else 50
-        # Each row starts one chain, and a handful of chains would give a very noisy gradient.
-        copies = 1 if exact else max(1, batch_size // rows)
-    batches = math.ceil(rows / validation.count("batch_size", batch_size))
-    if epochs is None:
-        epochs = max(10, math.ceil((2000 if exact else 4000) / batches))
-    if momentum is None:
-        momentum = 0.9 if exact else 0.0  # it would outrun a sampler's chains
-    return Plan(
-        method,
-        validation.number("momentum", momentum, below=1),
-        validation.count("epochs", epochs, least=0),
-        batches,
-        copies,
-        batches if every is None else validation.count("every", every),
-    )
-
-
 @dataclass
 class History:
     """The course of one `fit`."""
@@ -128,29 +86,32 @@ class History:
 def fit(
     model: Model,
     data: Array,
-    plan: Plan,
+    recipe: Recipe,
     centred: bool,
     lr_decay: bool,
     watch: Callable[[Any], Any] | None,
+    every: int | None,
 ) -> History:
     started = time.perf_counter()
-    history, total = History(plan.method.name), plan.epochs * plan.batches
+    history, total = History(recipe.method.name), recipe.epochs * recipe.batches
+    every = recipe.batches if every is None else validation.count("every", every)
     model.check_parameters()
     # A copy learns, with random numbers of its own, so that watching cannot change the run.
-    dtype = np.float64 if isinstance(plan.method, Exact) else model.precision
+    dtype = np.float64 if isinstance(recipe.method, Exact) else model.precision
     twin = model.copy(dtype, rng=int(model.rng.integers(2**63)))
     if total and model.lr:
+        twin.W *= recipe.stretch
         twin.start_from(data)
         twin = twin.copy(dtype)
-    data = np.concatenate([data] * plan.copies, dtype=dtype)
-    probe = data[:: math.ceil(len(data) / 200)]
-    learner = Learner(twin, plan.method, plan.momentum)
+    data = np.concatenate([data] * recipe.copies, dtype=dtype)
+    probe = data[:: math.ceil(len(data) / 100)]  # enough rows to follow the error
+    learner = Learner(twin, recipe.method, recipe.momentum)
     if centred:
         learner.centre_on(data)
 
     def look(updates: int) -> None:
         nonlocal started
-        if watch and (updates % plan.every == 0 or updates == total):
+        if watch and (updates % every == 0 or updates == total):
             history.updates.append(updates)
             history.seconds.append(time.perf_counter() - started)
             model.adopt(twin)
@@ -160,11 +121,12 @@ def fit(
     look(0)
     try:
         for update in progress(total, history.method):
-            if update % plan.batches == 0:
-                batches = np.array_split(twin.rng.permutation(len(data)), plan.batches)
+            batch = update % recipe.batches
+            if batch == 0:
+                order = twin.rng.permutation(len(data))
             rate = model.lr * (1 - update / total if lr_decay else 1)
-            learner.update(data[batches.pop()], rate)
-            if not batches:
+            learner.update(data[order[batch :: recipe.batches]], rate)
+            if batch == recipe.batches - 1:
                 history.errors.append(float(reconstruction_error(twin, probe).mean()))
             look(update + 1)
     finally:

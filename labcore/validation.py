@@ -164,8 +164,17 @@ def units(values: ArrayLike, width: int, name: str = "data") -> Array:
     )
 
 
+def binary_units(model: Model, data: ArrayLike) -> Array:
+    if "sigma" in model.parameters:
+        raise refuse(
+            "This measure is for binary units. For a GaussianRBM, use log_likelihood or ais.",
+            "这个指标只适用于二值单元。对 GaussianRBM 请使用 log_likelihood 或 ais。",
+        )
+    return units(data, model.num_visible)
+
+
 def binary(model: Model, data: ArrayLike) -> Array:
-    array = units(data, model.num_visible)
+    array = binary_units(model, data)
     if (grey := array % 1 != 0).any():
         entry = first("data", array, grey)
         raise refuse(

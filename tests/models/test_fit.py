@@ -46,7 +46,7 @@ def test_contrastive_divergence_learns_the_toy_data(kind):
 def test_the_default_fit_beats_independent_pixels_on_held_out_digits():
     train, test = np.split(load_data("digits"), [1500])
     model = RBM(64, 16, rng=0)
-    assert model.fit(train).method == "PCD-1"
+    assert model.fit(train).method == "PCD-1 with leaps"
     assert log_likelihood(model, test).mean() > independent_units(train, test) + 4
 
 
@@ -66,6 +66,20 @@ def test_the_default_fit_finds_the_truth_behind_sixty_thousand_rows():
     model = RBM(20, 6, rng=0)
     model.fit(data)
     assert log_likelihood(model, data).mean() > truth - 0.1
+
+
+@both_models
+def test_the_default_fit_leaves_the_saddle_of_xor(kind):
+    xor, model = [[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]], kind(3, 4, rng=0)
+    model.fit(xor)
+    assert np.exp(log_likelihood(model, xor)).sum() > 0.85  # on the saddle it is a half
+
+
+@pytest.mark.parametrize("model", [RBM(100, 12, rng=0), BoltzmannMachine(14, 2, rng=0)], ids=repr)
+def test_a_few_rows_far_apart_share_the_probability(model):
+    data = np.random.default_rng(0).integers(2, size=(3, model.num_visible))
+    model.fit(data, 1200)
+    assert np.exp(log_likelihood(model, data)).min() > 0.15
 
 
 def test_sparse_wide_data_does_not_saturate_the_hidden_units():

@@ -72,6 +72,15 @@ def test_tempering_weighs_modes_that_a_plain_chain_never_leaves():
     assert distance(free.v, truth) < 0.06
 
 
+@pytest.mark.parametrize("make", [random_rbm, random_machine])
+def test_leaps_alone_reach_the_boltzmann_distribution(make):
+    model, chains = make(2, 3), (np.zeros((CHAINS, 2)), np.zeros((CHAINS, 3)))
+    landmarks = model.split(np.eye(6, 5))
+    for _ in range(60):
+        chains = model.leap(chains, landmarks)
+    assert distance(chains[1], joint(model).sum(axis=0)) < 0.02
+
+
 @given(st.integers(0, 2**32 - 1))
 def test_at_zero_temperature_the_energy_never_rises(seed):
     model, before = random_machine(4, 2, seed), states(6)
