@@ -17,6 +17,7 @@ COMMAND = "LABCORE_COMMAND"  # set in the environment of the kernels that a comm
 PAGE_WIDTH = 6.3  # inches between the report's margins
 COLOURS = ["#2b6cb0", "#dd6b20", "#2f855a", "#c53030", "#6b46c1", "#718096", "#b7791f", "#00838f"]
 _DPI = 160
+_CHINESE_FONT = "Noto Sans CJK SC"
 
 
 def setup(lang: str | None = None) -> None:
@@ -33,10 +34,12 @@ def use_chinese_font() -> None:
     import matplotlib
     from matplotlib.font_manager import fontManager
 
+    # A system font of the same name would win, and figures would differ between machines.
+    fontManager.ttflist = [font for font in fontManager.ttflist if font.name != _CHINESE_FONT]
     for path in FONTS.glob("NotoSansCJKsc-*.otf"):
         fontManager.addfont(path)
     # The Chinese font must come first, or labels that mix Chinese and formulas show boxes.
-    matplotlib.rcParams["font.family"] = ["Noto Sans CJK SC", "DejaVu Sans"]
+    matplotlib.rcParams["font.family"] = [_CHINESE_FONT, "DejaVu Sans"]
 
 
 @cache

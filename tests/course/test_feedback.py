@@ -1,8 +1,13 @@
+import warnings
+from pathlib import Path
+
 import numpy as np
 import pytest
+from matplotlib.font_manager import findfont
 
-from labcore.course import check, claim, ready, table
+from labcore.course import check, claim, figure, ready, table
 from labcore.course.records import MIME, STRICT
+from labcore.course.resources import FONTS
 
 
 @pytest.fixture
@@ -43,3 +48,9 @@ def test_a_table_shows_text_as_text(shown):
     table("<i>", ["<b>"], [[-0.00001], [np.int64(3)], [np.float32(-0.5)]])
     assert shown[0][MIME]["rows"] == [["0.000"], ["3"], ["−0.500"]]
     assert "<b>" not in shown[0]["text/html"]
+
+
+def test_chinese_labels_use_the_shipped_font(shown):
+    with warnings.catch_warnings(action="error"), figure("图") as ax:  # a missing glyph warns
+        label = ax.set_xlabel("训练轮次 $t$")
+    assert Path(findfont(label.get_fontproperties())).parent == FONTS

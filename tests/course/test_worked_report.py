@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from lab import labcore, load, pages, squeezed
+from lab import code, labcore, load, pages, report_text, save, squeezed
 from pypdf import PdfReader
 
 from labcore.course import workbook
@@ -80,3 +80,10 @@ def test_a_worked_notebook_is_saved_whole_and_clean(path):
     texts = str([output.get("text") or output["data"]["text/plain"] for output in outputs])
     assert not re.search(r"/(home|tmp|Users|root|usr)/|[A-Z]:\\\\", texts)
     assert path.stat().st_size < 600_000
+
+
+def test_a_plain_pyplot_figure_prints_its_chinese_label(tmp_path):
+    plot = 'import matplotlib.pyplot as plt\nplt.plot([0, 1])\nplt.xlabel("训练轮次 $t$");'
+    save(tmp_path / "01_mine.ipynb", code(plot))
+    assert "Glyph" not in report_text(tmp_path)  # matplotlib warns of each one that it lacks
+    assert any(page.images for page in PdfReader(tmp_path / "report.pdf").pages)

@@ -20,9 +20,9 @@ OPENED = "opened.jsonl"
 def log_opened_files(scratch: Path) -> None:
     """Note each file of the user's that the notebook opens: its results depend on them."""
     libraries = [*site.getsitepackages(), site.getusersitepackages(), Path(os.__file__).parent]
-    system = ["/proc", "/sys", "/dev", os.environ.get("MPLCONFIGDIR", scratch)]
-    ours = [PACKAGE, TEMPLATE, scratch]
-    not_the_users = tuple(f"{path}{os.sep}" for path in [*libraries, *system, *ours])
+    devices = ["/proc", "/sys", "/dev", r"\\."]  # the last is Windows's
+    ours = [PACKAGE, TEMPLATE, scratch, os.environ.get("MPLCONFIGDIR", scratch)]
+    not_the_users = tuple(f"{path}{os.sep}" for path in [*libraries, *devices, *ours])
     log = (scratch / OPENED).open("w", encoding="ascii", buffering=1)
     seen = set()
 
