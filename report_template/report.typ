@@ -34,6 +34,23 @@
   code
 }
 
+// Typst's own grammar of Python takes as long to load as twenty pages take to set.
+#let python-syntax = bytes(```yaml
+name: Python
+file_extensions: [python]
+scope: source.python
+contexts:
+  main:
+    - {match: '#.*', scope: comment}
+    - match: '(?:\b[rRbBfF]{1,2})?("""|'''''')'
+      push: [{meta_scope: string}, {match: '\\.'}, {match: '\1', pop: true}]
+    - {match: '(?:\b[rRbBfF]{1,2})?(?:"(?:\\.|[^"\\])*"|''(?:\\.|[^''\\])*'')', scope: string}
+    - match: '\b(?:and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\b'
+      scope: keyword
+    - {match: '\b(?:True|False|None|[0-9][0-9a-z_.]*)\b', scope: constant}
+    - {match: '\b([A-Za-z_][A-Za-z0-9_]*)\(', captures: {1: entity.name.function}}
+```.text)
+
 #let report(body) = {
   set document(title: front.title + " · " + front.kind, date: none)
   set text(font: serif, size: if chinese { 10.5pt } else { 11pt }, lang: front.lang)
@@ -68,7 +85,9 @@
   show raw.where(block: true): set text(size: 8.2pt)
   show raw.where(block: true): set par(justify: false, leading: 0.36em)
   show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif CJK SC", ..symbols), weight: 400)
+  show math.equation.where(block: true): set block(breakable: true)
   show math.equation.where(block: true): set par(leading: 0.7em)
+  set raw(syntaxes: python-syntax)
   set list(indent: 1em)
   set enum(indent: 1em)
   body
@@ -100,25 +119,28 @@
     ..front.details.flatten().map(break-anywhere),
   )
   v(2fr)
+  counter(page).update(0)
 })
 
 #let contents() = {
-  counter(page).update(1)
-  show outline.entry: set block(above: 0.55em)
-  show outline.entry.where(level: 1): set block(above: 1.1em)
+  show outline.entry: set block(above: 0.38em)
+  show outline.entry.where(level: 1): set block(above: 0.85em)
   show outline.entry.where(level: 1): set text(font: bold-face, weight: "bold")
   show link: set text(fill: black)
   set outline.entry(fill: text(weight: "regular", repeat(gap: 0.35em)[.]))
-  context if query(heading.where(outlined: true)).len() > 0 {
-    outline(title: front.contents, depth: 2, indent: 1.6em)
-    pagebreak()
-  }
+  outline(title: front.contents, indent: 1.6em, depth: 3)
+  pagebreak()
 }
 
 // Paragraphs
 
 #let indented(body) = {
   set par(first-line-indent: (amount: 2em, all: true))
+  body
+}
+#let lead-in(body) = block(width: 100%, sticky: true, body)
+#let kept-with-next(body) = {
+  set block(sticky: true)
   body
 }
 #let centred(body) = align(center, body)
@@ -132,9 +154,9 @@
   ..options,
   body,
 )
-#let question(body) = ruled(navy, fill: navy.transparentize(94%), above: 1.1em, below: 0pt, sticky: true, body)
+#let question(body) = ruled(navy, fill: navy.transparentize(94%), above: 1.1em, sticky: true, body)
 #let answer(body) = ruled(navy.lighten(60%), above: 0pt, below: 1.1em, body)
-#let exercise(body) = ruled(navy, above: 1.1em, body)
+#let exercise(body) = ruled(navy, above: 1.1em, sticky: true, body)
 #let block-text(body) = ruled(luma(200), body)
 #let remaining(body) = ruled(bad, body)
 
@@ -142,27 +164,35 @@
   set text(size: 0.88em)
   set par(justify: false)
   show strong: set text(fill: colour)
-  ruled(colour, inset: (left: 9pt, right: 6pt, y: 2.5pt), spacing: 0.6em, ..options, body)
+  ruled(colour, inset: (left: 9pt, right: 6pt, y: 2.5pt), above: 0.6em, below: 0.85em, ..options, body)
 }
 #let verdict-good = verdict.with(good)
 #let verdict-waiting = verdict.with(waiting, fill: waiting.transparentize(91%))
 #let verdict-bad = verdict.with(bad, fill: bad.transparentize(89%))
-#let provenance(body) = block(width: 100%, above: 0.45em, align(right, text(size: 8pt, fill: grey, body)))
+#let provenance(body) = block(width: 100%, above: 0.6em, below: 1em, inset: (top: -0.3em), {
+  align(right, text(size: 8pt, fill: grey, body))
+})
 
-// Formulas. One that is wider than the page shrinks to fit, or wraps if it is far too wide.
+// Formulas. One that is too large for the page shrinks, or wraps if it is far too wide.
 
 #let formula(body) = body
-#let equation(body, tag: none, one-line: false) = layout(room => {
-  let margin = if tag == none { 0pt } else { measure(tag).width + 8pt }
-  let width = measure(body).width
-  let fit = calc.min(1, (room.width - margin) / calc.max(width, 1pt))
-  let shown = if fit == 1 { body } else if fit < 0.75 and one-line {
-    set par(justify: false, leading: 0.7em)
-    math.equation(math.display(body.body))
-  } else { scale(fit * 100%, reflow: true, box(width: width, body)) }
-  let left = if width + 2 * margin < room.width { margin } else { 0pt }
-  grid(columns: (left, 1fr, margin), align: (auto, center + horizon, right + horizon), inset: (y: 2pt), [], shown, tag)
-})
+#let equation(body, tag: none, one-line: false, breakable: false) = {
+  let fitted(room) = {
+    let margin = if tag == none { 0pt } else { measure(tag).width + 8pt }
+    let (width, height) = measure(body)
+    let fit = calc.min(1, (room.width - margin) / calc.max(width, 1pt))
+    let shown = if fit < 0.75 and one-line {
+      set par(justify: false, leading: 0.7em)
+      math.equation(math.display(body.body))
+    } else if fit < 1 or (height > 20cm and not breakable) {
+      let factor = calc.min(fit, 20cm / calc.max(height, 1pt))
+      scale(factor * 100%, reflow: true, box(width: width, height: height, body))
+    } else { body }
+    let left = if width + 2 * margin < room.width { margin } else { 0pt }
+    grid(columns: (left, 1fr, margin), inset: (y: 2pt), align: horizon, [], align(center, shown), align(right, tag))
+  }
+  block(breakable: breakable, layout(fitted))
+}
 
 // Code and its output
 
@@ -184,7 +214,7 @@
 
 // Figures and tables. The captions come numbered.
 
-#let caption(body, ..options) = block(width: 100%, inset: (x: 1.2em), breakable: false, ..options, {
+#let caption(body, ..options) = block(width: 100%, inset: (x: 1.2em), ..options, {
   set text(size: 0.88em)
   align(center, box(align(left, body)))
 })

@@ -46,7 +46,7 @@ def compose(report: Report, work: Path) -> Document:
     prose.read(work)
     formulas.read(work)
     for part in parts:
-        part.blocks = _labelled(_flattened(part.blocks), part.cell)
+        part.blocks = _labelled(_flattened(part.blocks))
     _number_headings(parts)
 
     if report.remaining:
@@ -88,18 +88,24 @@ def _is_blank(block: Node) -> bool:
     return kinds <= {"Div", "Para", "Str"} and not tree.plain(block).strip(" ")
 
 
-def _labelled(blocks: list[Node], cell: Cell) -> list[Node]:
-    """Set off a question, an answer or an exercise."""
-    if cell.kind != "markdown":
-        return blocks
-    for index, block in enumerate(blocks):
-        if block["t"] == "Para" and block["c"][0]["t"] == "Strong":
-            for style, label in _LABELS.items():
-                if label.match(tree.plain(block["c"][0])):
-                    return [*blocks[:index], tree.styled(style, blocks[index:])]
-        if block["t"] != "Header":
-            break
-    return blocks
+def _labelled(blocks: list[Node]) -> list[Node]:
+    """Set off a question, an answer or an exercise. An answer keeps the headings typed in it."""
+    result: list[Node] = []
+    box, style = result, ""
+    for block in blocks:
+        if label := _label(block):
+            box, style = [], label
+            result.append(tree.styled(style, box))
+        elif block["t"] == "Header" and style != "Answer":
+            box = result
+        box.append(block)
+    return result
+
+
+def _label(block: Node) -> str:
+    is_bold = block["t"] == "Para" and block["c"][0]["t"] == "Strong"
+    lead = tree.plain(block["c"][0]) if is_bold else ""
+    return next((style for style, label in _LABELS.items() if label.match(lead)), "")
 
 
 def _number_headings(parts: list[Part]) -> None:
@@ -130,8 +136,8 @@ def _section(title: str, blocks: list[Node]) -> Part:
 
 
 def _finish(parts: list[Part]) -> None:
-    after_formula = False
     for part in parts:
+        mid_sentence = False
         for index, block in enumerate(part.blocks):
             for item in tree.nodes(block):
                 if item["t"] == "Str":
@@ -143,8 +149,9 @@ def _finish(parts: list[Part]) -> None:
                 elif item["t"] == "Header" and item is not block:  # in a list or an answer
                     tree.become(item, tree.node("Para", [tree.node("Strong", item["c"][2])]))
             if block["t"] == "Para":
-                part.blocks[index] = _body_paragraph(block, after_formula and index > 0)
-            after_formula = tree.style_of(block) == "Formula"
+                part.blocks[index] = _body_paragraph(block, mid_sentence)
+            is_formula = tree.style_of(block) == "Formula"
+            mid_sentence = is_formula and not tree.plain(block).endswith((".", "。"))
 
 
 def _body_paragraph(block: Node, continued: bool) -> Node:

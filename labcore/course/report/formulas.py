@@ -64,7 +64,8 @@ class Formulas:
 
     def place(self, number: str) -> Node:
         formula = self.lifted[int(number)]
-        formula.node = tree.node("Span", [["", ["display"] if formula.display else [], []], []])
+        kind = "display" if formula.display else "inline"
+        formula.node = tree.node("Span", [["", [kind], []], []])
         return formula.node
 
     def placed(self) -> list[tuple[Formula, Node]]:
@@ -102,7 +103,7 @@ def key(math: Node) -> tuple[str, str]:
 
 
 def is_formula(item: Node) -> bool:
-    return item["t"] == "Span" and bool(item["c"][1]) and item["c"][1][0]["t"] == "Math"
+    return item["t"] == "Span" and item["c"][0][1] in (["display"], ["inline"])
 
 
 def is_display(item: Node) -> bool:

@@ -39,6 +39,7 @@ _INVISIBLE = re.compile(
     rf"|</?(?:html|head|body|meta|colgroup|col|wbr)(?:{_ATTRIBUTE})*\s*/?>",
     re.IGNORECASE | re.DOTALL,
 )
+_MAX_DEPTH = 40
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -105,8 +106,13 @@ def visible_text(page: str) -> str:
 
 
 def balanced(page: str, identifier: str) -> str:
-    """One closed <div>, with no attribute but those that the report reads."""
+    """One closed <div>, with no attribute but those that the report reads.
+
+    It is empty if the tags are nested too deeply to print.
+    """
     body = lxml.html.document_fromstring(f"<html><body><div></div>{page}</body></html>").body
+    if body.xpath("/".join("*" * _MAX_DEPTH)):
+        body.clear()
     for element in body.iterdescendants():
         kept = _attributes(element)
         if element.tag == "input":

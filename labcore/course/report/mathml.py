@@ -145,7 +145,8 @@ def _scripted(element: Any) -> str:
         if scripts[0].get("accent") == "true":
             return f"accent({nucleus}, \\u{{{ord(_ACCENTS.get(mark, mark)):x}}})"
     places = _SCRIPTS[element.tag]
-    if len(places[0]) == 1:
+    # Typst moves the limits of a sum to its side where the type is small, as TeX does.
+    if len(places[0]) == 1 and base.text not in ("∑", "∏"):
         is_arrow = re.fullmatch("[←-⇿]", base.text or "")
         nucleus = f"limits(stretch({nucleus}, size: #150%))" if is_arrow else f"limits({nucleus})"
     pairs = zip(places, scripts, strict=True)

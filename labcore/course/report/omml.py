@@ -1,7 +1,7 @@
 """Pandoc's Word formulas, reworded so that LibreOffice shows them as Word does.
 
-LibreOffice reads a formula as StarMath, where | and & are logical operators and an operator with
-nothing on one side is an error.
+LibreOffice reads a formula as StarMath, where | and & are logical operators, and where a lone
+bracket or an operator with nothing on one side is an error.
 """
 
 import unicodedata
@@ -11,8 +11,8 @@ from typing import Any
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 
-_LITERAL = set('|&#%"_~`\\')
-_NO_OPERANDS = set("∞∂∇⊤⊥′″∅")
+_LITERAL = set('|&#%"_~`\\′″‴()[]{}⟨⟩')
+_NO_OPERANDS = set("∞∂∇⊤⊥∅")
 _BRACES = {"⏟": "bot", "⏞": "top"}
 
 
@@ -22,10 +22,19 @@ def mend(body: Any) -> None:
     for limit in body.xpath(".//m:limLow | .//m:limUpp"):
         if (mark := "".join(limit[-1].itertext())) in _BRACES:
             _as_brace(limit, mark)
+    for power in body.xpath(".//m:sSup"):
+        # A prime is raised already; raised again, it is too small to see.
+        if "".join(power[-1].itertext()) in ("′", "″", "‴"):
+            for item in [*power.find(qn("m:e")), *power[-1]]:
+                power.addprevious(item)
+            power.getparent().remove(power)
+    for kind in body.xpath(".//m:fPr/m:type[@m:val='lin']"):
+        kind.set(qn("m:val"), "bar")  # or \tfrac12 s reads as 1/2s
     for run in body.xpath(".//m:r"):
         text = _text(run)
         is_word = len(text) > 1 and text[0].isalpha()
-        if text.isspace() or _LITERAL & set(text) or text in "′″‴" or is_word:
+        is_blank = not text.strip("\u200b").strip()
+        if is_blank or is_word or _LITERAL & set(text):
             _as_text(run)
         elif _is_operator(run):
             before, after = run.getprevious(), run.getnext()

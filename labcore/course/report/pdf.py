@@ -30,6 +30,8 @@ class Typesetter:
     def __init__(self, document: Document) -> None:
         work = document.work
         shutil.copyfile(TEMPLATE / "report.typ", work / "report.typ")
+        kinds = {block["t"] for part in document.parts for block in part.blocks}
+        self.front = "#cover()\n#contents()\n" if "Header" in kinds else "#cover()\n"
         self.own = ""
         for name, path in own_files(document.pictures.folder).items():
             content = path.read_bytes()
@@ -47,7 +49,7 @@ class Typesetter:
         )
 
     def pdf(self, cells: list[str]) -> bytes:
-        return self._compile(self.own, "".join(["#cover()\n#contents()\n", *cells]))
+        return self._compile(self.own, "".join([self.front, *cells]))
 
     def _compile(self, own: str, body: str) -> bytes:
         source = f'#import "report.typ": *\n{own}#show: report\n{body}'

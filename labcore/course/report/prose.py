@@ -4,7 +4,7 @@ import html
 import json
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -149,6 +149,7 @@ class Prose:
             table = [tree.node(kind, content)] if content[2] else []
             return captions + table if caption else table
         if kind in ("Para", "Plain"):
+            _close_up_chinese(content)
             return _split_at_formulas(kind, content)
         return [tree.node(kind, content)]
 
@@ -191,6 +192,19 @@ def _division(blocks: list[Node], given: dict[str, str]) -> list[Node]:
             block = tree.paragraph(style, inlines) if style else tree.node("Para", inlines)
         result.append(block)
     return result
+
+
+def _close_up_chinese(inlines: list[Node]) -> None:
+    """Drop the spaces around bold Chinese, which are typed only to please Markdown."""
+    for left, right in pairwise(inlines):
+        if {left["t"], right["t"]} != {"Str", "Strong"}:
+            continue
+        edges = tree.plain(left).rstrip(" ")[-1:] + tree.plain(right).lstrip(" ")[:1]
+        if len(edges) == 2 and all(map(is_wide, edges)):
+            if left["t"] == "Str":
+                left["c"] = left["c"].rstrip(" ")
+            else:
+                right["c"] = right["c"].lstrip(" ")
 
 
 def _split_at_formulas(kind: str, inlines: list[Node]) -> list[Node]:

@@ -30,6 +30,15 @@ def _text(blocks: list[Node]) -> str:
     return re.sub(r"\\[A-Za-z]+", "x", tree.plain(blocks)).strip()
 
 
+def _lines(blocks: list[Node]) -> int:
+    """How many lines a cell may add to its row."""
+    kinds = [item["t"] for item in tree.nodes(blocks)]
+    if {"Image", "CodeBlock", "Table", "Div"} & set(kinds):
+        return SHORT
+    breaks = sum(kind in ("Para", "Plain", "LineBreak") for kind in kinds)
+    return max(breaks - 1, 0) + columns(_text(blocks)) // 50
+
+
 def lay_out(table: Node) -> None:
     texts = _by_column(table)
     shortest = [max(map(len, _WORD.findall(" ".join(t))), default=2) + _PADDING for t in texts]
@@ -46,8 +55,7 @@ def lay_out(table: Node) -> None:
             column[0] = {"t": "AlignRight" if numeric else "AlignLeft"}
         column[1] = tree.node("ColWidth", width / max(sum(widths), _PAGE / _SLACK))
 
-    pictures = sum(item["t"] == "Image" for item in tree.nodes(table))
-    lines = len(tree.table_rows(table)) + len(tree.plain(table)) // 50 + 30 * pictures
+    lines = sum(sum(map(_lines, (cell[4] for cell in row))) + 1 for row in tree.table_rows(table))
     scale = min(_PAGE / sum(widths), 1)
     table["c"][0] = tree.attr(
         {SCALE: f"{scale:.3f}", LINES: str(lines), FULL: str(sum(longest) > _PAGE)}

@@ -41,8 +41,8 @@ _LABEL = re.compile(r"\\label\{([^{}]*)\}")
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.DOTALL)
 _RUN = rf"(?:(?!\\(?:right|end|over)\b)(?:\\[^\\]|[^\\{{}}&]|{_GROUP}))*+"
 _REWORDINGS = [
-    (r"(?<=\d)%", r"\\%"),  # a percentage, which TeX would take for a comment
-    (r"(?<!\\)%.*", ""),
+    (r"(?<![\d\\])%.*\n", "\n"),
+    (r"(?<!\\)%", r"\\%"),  # after a digit or on the last line, it was not meant as a comment
     (r"\\(?:label|require)\{[^{}]*\}|\\(?:begin|end)\{equation\*?\}", ""),
     (r"\\(?:nonumber|notag|mathstrut|strut|[lL]arge|LARGE|[hH]uge|small|tiny)(?![A-Za-z])", " "),
     (r"\\(?:normal|script|footnote)size(?![A-Za-z])", " "),

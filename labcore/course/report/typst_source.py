@@ -1,6 +1,7 @@
 """The tree as Typst. Pandoc writes the structure; every text is a string, never markup."""
 
 import re
+from itertools import pairwise
 
 from labcore.course.report import mathml, tables, tree
 from labcore.course.report.document import Document
@@ -9,6 +10,7 @@ from labcore.course.report.mathml import string
 from labcore.course.report.tree import Node
 
 _SEPARATOR = "\ufdd0"  # between cells; `printable` keeps it out of users' text
+_SHORT_LISTING = 16  # lines that are not split between pages
 _LONG_WORD = re.compile(r"[^\s\u2e80-\uffef]{30,}")
 
 
@@ -16,7 +18,7 @@ def cells(document: Document) -> list[str]:
     """The Typst of each part."""
     blocks = []
     for part in document.parts:
-        blocks += tree.rewrite(part.blocks, lambda item: _as_typst(item, document))
+        blocks += tree.rewrite(_kept_together(part.blocks), lambda item: _as_typst(item, document))
         blocks.append(_block(_SEPARATOR))
     source = tree.write(blocks, "--to=typst", work=document.work).decode("utf-8")
     return source.split(_SEPARATOR)[:-1]
@@ -28,7 +30,9 @@ def formula(span: Node, document: Document) -> str:
         # Typst wraps a formula only between the terms of a plain row.
         row = document.formulas.mathml[key(span["c"][1][0])]
         wraps = row.tag == "mrow" and len(row) > 8 and row.find(".//mtable") is None
-        options = f"one-line: {str(wraps).lower()}" + (f", tag: ${tag[0]}$" if tag else "")
+        tall = len(row) > (200 if wraps else 12) and (wraps or row.tag == "mtable")
+        options = f"one-line: {_truth(wraps)}, breakable: {_truth(tall)}"
+        options += f", tag: ${tag[0]}$" if tag else ""
         return f"#equation($ {body} $, {options});"
     return f"${' quad '.join([body, *tag])}$"
 
@@ -40,17 +44,28 @@ def picture(image: Node) -> str:
 
 
 def listing(text: str, language: str = "") -> str:
-    breakable = (
-        "true" if text.count("\n") >= tables.SHORT or len(text) > 100 * tables.SHORT else "false"
-    )
+    breakable = _truth(text.count("\n") + len(text) // 90 >= _SHORT_LISTING)
     if language == "output":
         return f"#output(breakable: {breakable}, {_wrapped(text, True, '')})"
     return f"#listing(breakable: {breakable}, {_wrapped(text, True, language)})"
 
 
+def _kept_together(blocks: list[Node]) -> list[Node]:
+    """Keep a lead-in with its formula, code with its verdict, and results with their note."""
+    result = list(blocks)
+    for index, (block, following) in enumerate(pairwise(blocks)):
+        is_paragraph = block["t"] == "Para" or tree.style_of(block) == "Indented"
+        style = tree.style_of(following)
+        if is_paragraph and style == "Formula" and len(tree.plain(block)) < 250:
+            result[index] = tree.styled("Lead In", [block])
+        elif style == "Provenance" or (block["t"] == "CodeBlock" and style.startswith("Verdict")):
+            result[index] = tree.styled("Kept With Next", [block])
+    return result
+
+
 def _wrapped(text: str, block: bool, language: str) -> str:
     lang = string(language) if language else "none"
-    raw = f"raw(block: {str(block).lower()}, lang: {lang}, {string(text)})"
+    raw = f"raw(block: {_truth(block)}, lang: {lang}, {string(text)})"
     wrapper = "break-lines" if block else "break-anywhere"
     return f"{wrapper}({raw})" if _LONG_WORD.search(text) else raw
 
@@ -83,7 +98,7 @@ def _as_typst(item: Node, document: Document) -> list[Node]:
 
 def _table(table: Node) -> list[Node]:
     given = tree.attributes(table)
-    breakable = "true" if int(given[tables.LINES]) > tables.SHORT else "false"
+    breakable = _truth(int(given[tables.LINES]) > tables.SHORT)
     if given[tables.FULL] != "True":  # Typst, unlike Word, can measure the columns itself
         table["c"][2] = [[align, {"t": "ColWidthDefault"}] for align, _ in table["c"][2]]
     table["c"][0] = ["", ["typst:no-figure"], []]
@@ -92,6 +107,10 @@ def _table(table: Node) -> list[Node]:
         table,
         _block("]"),
     ]
+
+
+def _truth(value: bool) -> str:
+    return "true" if value else "false"
 
 
 def _inline(source: str) -> Node:

@@ -85,6 +85,9 @@ def _for_word(item: Node) -> list[Node]:
 
 
 def _colour_styles(file: Any) -> None:
+    # Pandoc paints white behind each highlighted word.
+    for shading in file.styles.element.xpath("w:style[contains(@w:styleId, 'Tok')]/w:rPr/w:shd"):
+        shading.getparent().remove(shading)
     for style in file.styles:
         if (style.name or "").startswith("Colour "):
             style.font.color.rgb = RGBColor.from_string(style.name.removeprefix("Colour "))

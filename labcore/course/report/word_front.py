@@ -11,12 +11,17 @@ from docx.text.paragraph import Paragraph
 from labcore.course.report.front import Front
 
 _DRAFT_RED = RGBColor.from_string("B3261E")
+# Word insists on the order of its settings.
+_LATER_SETTINGS = (
+    *("w:hdrShapeDefaults", "w:footnotePr", "w:endnotePr", "w:compat", "w:docVars", "w:rsids"),
+    *("m:mathPr", "w:themeFontLang", "w:clrSchemeMapping", "w:shapeDefaults", "w:decimalSymbol"),
+)
 
 
 def add(file: Any, front: Front) -> None:
     styles = {(style.name or "").lower(): style for style in file.styles}
     body = file.element.body
-    levels = {styles[f"heading {level}"].style_id: level for level in (1, 2)}
+    levels = {styles[f"heading {level}"].style_id: level for level in (1, 2, 3)}
     headings = [(levels[p.style], p) for p in body.xpath("w:p") if p.style in levels]
     start = body.xpath("w:p | w:tbl | w:sectPr")[0]
 
@@ -57,7 +62,8 @@ def _fill_contents(file: Any, entries: list[Paragraph], headings: list[Any]) -> 
     Inside a TOC field, LibreOffice would leave them empty.
     """
     page = file.sections[0]
-    width = page.page_width - page.left_margin - page.right_margin
+    margins = (page.left_margin or Cm(2.5)) + (page.right_margin or Cm(2.5))
+    width = (page.page_width or Cm(21)) - margins  # a template need not state its page
     for number, (entry, heading) in enumerate(zip(entries, headings, strict=True), 1):
         bookmark, identifier = f"_Ref{number:09}", str(1_000_000 + number)
         heading.pPr.addnext(_element("w:bookmarkStart", id=identifier, name=bookmark))
@@ -71,8 +77,9 @@ def _fill_contents(file: Any, entries: list[Paragraph], headings: list[Any]) -> 
         _add_field(entry, rf"PAGEREF {bookmark} \h")
     for asked in file.settings.element.xpath("w:updateFields"):
         asked.getparent().remove(asked)
-    later = "w:hdrShapeDefaults", "w:footnotePr", "w:endnotePr", "w:compat", "w:rsids"
-    file.settings.element.insert_element_before(_element("w:updateFields", val="true"), *later)
+    file.settings.element.insert_element_before(
+        _element("w:updateFields", val="true"), *_LATER_SETTINGS
+    )
 
 
 def _head_and_foot(page: Any, front: Front, styles: dict[str, Any]) -> None:
