@@ -1,0 +1,92 @@
+"""Mathematics as JupyterLab's MathJax reads it."""
+
+import re
+
+import pytest
+from printing import markdown, printed
+
+from labcore.course.report import mathml
+
+# Each cell, and characters that the typeset formula must show, in this order.
+TYPESET = {
+    "spaces": (r"间 $ \tau(y) $，且$V_{jj}=0$时", "间τ(y),且Vjj=0时"),
+    "symbols": (r"$p\odot q\otimes r\cap\langle s\rangle_{\text{模型}}$", "p⊙q⊗r∩⟨s⟩模型"),
+    "markdown-marks": (r"$a_1 * b_2 * c$", "a1*b2*c"),
+    "tag": (r"$$G = H \tag{3-2}\label{g}$$ by \eqref{g}", "G=H(3-2)by(3-2)"),
+    "align": ("\\begin{align}\nJ &= 1 \\tag{a}\\\\\nK &= 2 \\nonumber\n\\end{align}", "J=1(a)K=2"),
+    "in-a-paragraph": ("so\n$$\nM\n- N\n$$\nthen", "soM−Nthen"),
+    "in-a-quote": ("> $$\n> Q = 7\n> $$", "Q=7"),
+    "brackets": (r"\\(\phi\\) and \\[\psi\\]", "φandψ"),
+    "used-early": (r"$\half$", "12"),
+    "definitions": (r"$\newcommand{\half}{\frac12} \def\pair#1#2{#2;#1}$ $$\let\too\to$$", ""),
+    "macros": (r"$\pair{u}{w}\too\half$", "w;u→12"),
+    "redefined": (r"$\renewcommand{\half}{0.5}\DeclareMathOperator{\sg}{sign}\sg\half$", "sign0.5"),
+    "old-style": (r"${\rm d}t + {X \over Y} + {\bf Z} + 30%$", "dt+XY+Z+30%"),
+    "line-break": (r"$$A = 1 \\ B = 2$$", "A=1B=2"),
+    "dollars-in-text": (r"$\text{if $\kappa$ is}$", "ifκis"),
+    "big": (r"$\bigl\langle \xi \bigr\rangle$", "ξ"),
+    "no-code": (r'$\operatorname{f\text{" #(7*8) "}}\text{"#(7*8)}$', '"#(7*8)'),
+    "tall": (r"\begin{align}" + r"t &= 0 \\" * 70 + r"\Omega &= 9\end{align}", "Ω=9"),
+    "coloured": (r"<font color=red>$\chi$ in red</font>", "χinred"),
+    "tagged-row": (r"\begin{align} U &= 3 \tag{c} \end{align}", "U=3(c)"),
+    "comment": ("$$\nr % hidden\n= s % 2$$", "r=s%2"),
+    "heading": (r"# About $\omega$", "Aboutω"),
+}
+AS_TYPED = {
+    "open-brace": r"$\sqrt{2$",
+    "unknown": r"$$\madeup y$$",
+    "open-tag": r"$$x \tag{1 \frac{a}$$",
+    "endless": r"$\def\loop{\loop\loop}\loop$",
+}
+
+
+@pytest.fixture(scope="module", params=[".pdf", ".docx"])
+def report(request, tmp_path_factory):
+    cells = [markdown(source, place) for place, (source, _) in TYPESET.items()]
+    cells += [markdown(f"see {source} and $\\eta$ on", place) for place, source in AS_TYPED.items()]
+    return printed(tmp_path_factory.mktemp("formulas"), cells, request.param)
+
+
+@pytest.mark.parametrize("place", TYPESET)
+def test_typeset(report, place):
+    assert not report.warned(place)
+    expected = TYPESET[place][1]
+    text = report.text.replace("\u200b", "").replace("∗", "*")
+    if report.path.suffix == ".docx":  # Word keeps paired brackets as properties, not as text
+        text, expected = (re.sub("[()⟨⟩]", "", words) for words in (text, expected))
+    assert expected in text
+
+
+@pytest.mark.parametrize("place", AS_TYPED)
+def test_printed_as_typed(report, place):
+    assert f"see {AS_TYPED[place]} and η on" in report
+    (warning,) = report.warned(place)
+    assert AS_TYPED[place] in warning
+
+
+def test_no_other_tex_is_on_the_page(report):
+    assert report.text.count("\\") == sum(source.count("\\") for source in AS_TYPED.values())
+    assert "56" not in report
+    assert "chevron" not in report
+
+
+def test_a_formula_that_typst_rejects_is_printed_as_typed(tmp_path, monkeypatch):
+    convert = mathml.formula
+    monkeypatch.setattr(mathml, "formula", lambda e: "nosuch" if e.text == "b" else convert(e))
+    report = printed(tmp_path, ["$a$", markdown("$b$ $c$", "odd"), "$$d$$"])
+    assert "a $b$ c d" in report
+    assert report.warnings == report.warned("odd") != []
+
+
+def test_bold_is_upright_and_a_bold_symbol_is_not(tmp_path):
+    report = printed(tmp_path, [r"$\mathbf{W} \boldsymbol{W}$"])
+    assert "𝐖𝑾" in report.reader.pages[-1].extract_text().replace(" ", "")
+
+
+def test_word_formulas_are_editable_and_safe_for_libreoffice(tmp_path):
+    source = r"$$\begin{aligned} a &= |b| \\ &= \underbrace{c}_{d} \end{aligned}$$"
+    xml = printed(tmp_path, [source], ".docx").xml
+    rows = [[("".join(cell.itertext())) for cell in row] for row in xml.iterfind(".//{*}mr")]
+    assert rows == [["a", "\u200b=|b|"], ["\u200b", "\u200b=cd"]]
+    bars = [run for run in xml.iterfind(".//{*}r") if run.findtext("{*}t") == "|"]
+    assert [run.find(".//{*}nor") is not None for run in bars] == [True, True]
