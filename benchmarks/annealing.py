@@ -95,7 +95,7 @@ def main():
         nargs=2,
         default=(3.0, 0.4),
         metavar=("HOT", "COLD"),
-        help="the ends of a linear schedule tuned to the graph, which both sides are given",
+        help="the ends of a tuned linear schedule for both sides (default: G1's)",
     )
     options = parser.parse_args()
     heading()

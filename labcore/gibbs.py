@@ -42,16 +42,25 @@ def sweep(
 
     s = states.T[free].astype(dtype, "C")  # a row for each unit, so a group is one block
     threshold = np.empty_like(s)
-    views = [(weights[group], threshold[group], s[group]) for group in groups]
+    views = [(product_with(weights[group]), threshold[group], s[group]) for group in groups]
     for temperature in np.asarray(temperatures, dtype):
         if temperature.any():
             np.subtract(temperature * noise(s, rng), bias, out=threshold)
         else:
             threshold[:] = np.where(s == 1, np.nextafter(-bias, -np.inf), -bias)
-        for links, limit, units in views:
-            units[...] = links.dot(s) > limit
+        for fields, limit, units in views:
+            units[...] = fields(s) > limit
     result[:, free] = s.T
     return result
+
+
+def product_with(links: Array) -> Callable[[Array], Array]:
+    """The function s ↦ links @ s. Where a large block is mostly zeros, it skips them."""
+    if links.size < 10_000 or (most := (links != 0).sum(axis=1).max()) > links.shape[1] / 25:
+        return links.dot
+    neighbours = (links == 0).argsort(axis=1, kind="stable")[:, :most].copy()
+    weights = np.take_along_axis(links, neighbours, axis=1)[:, None]
+    return lambda s: (weights @ s.take(neighbours, axis=0))[:, 0]
 
 
 @lru_cache(maxsize=8)

@@ -62,6 +62,7 @@ def test_a_small_reward_is_felt_beside_a_large_penalty(penalty):
 
 def test_without_links_each_unit_follows_its_bias():
     assert (anneal(machine_of(np.zeros((3, 3)), [1e-9, -5, 1e4])) == [1, 0, 1]).all()
+    assert anneal(machine_of(np.zeros((200, 200)), np.ones(200)), sweeps=10).all()
     flat = anneal(machine_of(np.zeros((3, 3)), np.zeros(3)), 200, 10)
     assert len(np.unique(flat, axis=0)) == 8
 
@@ -84,6 +85,16 @@ def test_metropolis_sweeps_settle_into_the_boltzmann_distribution():
     start, temperatures = np.zeros((20_000, 5)), np.full(60, 1.5)
     ends = sweep(start, machine.W, machine.b, range(5), temperatures, rng, metropolis_noise)
     assert distance(ends, joint(machine, 1.5)) < 0.03
+
+
+def test_a_long_sparse_chain_has_the_correlations_of_the_ising_model():
+    """Across each link of an open chain of spins, the mean product is tanh(J / T)."""
+    rng = np.random.default_rng(0)
+    couplings = rng.uniform(-1, 1, 399)
+    J = np.diag(couplings, 1) + np.diag(couplings, -1)
+    start = rng.integers(2, size=(1000, 400)).astype(float)
+    spins = 2 * sweep(start, 4 * J, -2 * J.sum(axis=1), range(400), np.ones(30), rng) - 1
+    assert np.abs((spins[:, 1:] * spins[:, :-1]).mean(axis=0) - np.tanh(couplings)).max() < 0.17
 
 
 def test_given_temperatures_are_used():
