@@ -73,6 +73,12 @@ def report(options: Namespace) -> int:
     for warning in [*warnings, *(f"{item.notebook}: {item}. {item.hint}" for item in doubtful)]:
         print(tr("Warning: ", "警告：") + warning, file=sys.stderr)
     print(tr(f"Wrote {output}", f"已生成 {output}"))
+    if output.suffix.lower() == ".docx":
+        hint = tr(
+            "If the contents have no page numbers, press Ctrl+A and then F9.",
+            "如果目录中没有页码，请按 Ctrl+A，再按 F9。",
+        )
+        print(hint)
     if count := len(remaining):
         print(
             tr(
