@@ -45,10 +45,8 @@ class BoltzmannMachine(Model):
 
     def free_energy(self, v: ArrayLike) -> Array:
         v = self.check_visible(v)
-        rows = np.atleast_2d(v)
-        pieces = np.array_split(
-            rows, max(1, len(rows) << validation.enumerable(self.num_hidden) >> 20)
-        )
+        rows, columns = np.atleast_2d(v), 2 ** validation.enumerable(self.num_hidden)
+        pieces = np.array_split(rows, 1 + len(rows) * columns // 2**22)  # to bound the memory
         totals = [logsumexp(self.harmonies(piece), axis=1) for piece in pieces]
         return -np.concatenate(totals).reshape(v.shape[:-1])
 
@@ -78,9 +76,8 @@ class BoltzmannMachine(Model):
     def clamp(self, v: Array, steps: int) -> Array:
         h = bernoulli(np.full((len(v), self.num_hidden), 0.5, v.dtype), self.rng)
         hidden = np.arange(self.num_visible, self.num_units)
-        return self.split(
-            sweep(np.hstack([v, h]), self.W, self.b, hidden, np.ones(steps), self.rng)
-        )[1]
+        states = sweep(np.hstack([v, h]), self.W, self.b, hidden, np.ones(steps), self.rng)
+        return states[:, hidden]
 
     def run(self, v: Array, h: Array, temperatures: Array) -> tuple[Array, Array]:
         states, everyone = np.hstack([v, h]), np.arange(self.num_units)
@@ -114,8 +111,7 @@ class BoltzmannMachine(Model):
         validation.symmetric(self.W)
 
     def harmonies(self, first: Array) -> Array:
-        """A table of −E: a row for each given state of the first units, a column for every
-        state of the rest."""
+        """−E for the given states of the first units (rows) and all of the rest (columns)."""
         n, W, b = first.shape[1], self.W, self.b
         rest = all_states(self.num_units - n)
         between = first @ (W[:n, n:] + W[n:, :n].T) @ rest.T / 2

@@ -1,28 +1,21 @@
-"""What every trainable model can do, and the few things that each must supply for it."""
+"""What every trainable model can do. parts.py lists what each must supply for it."""
 
-import copy
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from labcore import recipe, training, validation
-from labcore.leaps import leap
-from labcore.maths import Array, all_states, bits, logit, precision, softmax, softplus
-from labcore.methods import Method, Phase
+from labcore.maths import Array, bits, softmax
+from labcore.methods import Method
+from labcore.parts import Parts
+from labcore.parts import Seed as Seed
 from labcore.storage import Storable
 
-Seed = int | np.random.Generator | None
 
-
-class Model(Storable, ABC):
+class Model(Parts, Storable):
     """A distribution P(v, h) = exp(−E(v, h)) / Z over visible and hidden units."""
-
-    parameters: tuple[str, ...]  # the names of the arrays that define the model
-    W: Array
-    b: Array
 
     def __init__(
         self, num_visible: int, num_hidden: int, lr: float, weight_decay: float, rng: Seed
@@ -42,13 +35,6 @@ class Model(Storable, ABC):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.num_visible}, {self.num_hidden}, lr={self.lr})"
-
-    def copy(self, dtype: DTypeLike = float, rng: Seed = None) -> Self:
-        """An independent model with the same parameters."""
-        twin = copy.copy(self)
-        vars(twin).update({name: getattr(self, name).astype(dtype) for name in self.parameters})
-        twin.rng = np.random.default_rng(copy.deepcopy(self.rng) if rng is None else rng)
-        return twin
 
     def train_step(self, batch: ArrayLike, k: int = 1) -> float:
         """One plain CD-k update. Returns the batch's reconstruction error before it."""
@@ -99,107 +85,3 @@ class Model(Storable, ABC):
     def enumerable(self) -> bool:
         """Whether log Z and the likelihood can be computed exactly."""
         return self.num_enumerated <= validation.MAX_ENUMERATED
-
-    @property
-    def precision(self) -> type[np.floating]:
-        return precision(*(getattr(self, name) for name in self.parameters))
-
-    # What each model supplies. From `clamp` on, the arguments are trusted: rows, already checked.
-
-    @abstractmethod
-    def energy(self, v: ArrayLike, h: ArrayLike) -> Array:
-        """E(v, h), a value for each row."""
-
-    @abstractmethod
-    def free_energy(self, v: ArrayLike) -> Array:
-        """F(v) = −log Σₕ exp(−E(v, h)), so that P(v) = exp(−F(v)) / Z."""
-
-    @abstractmethod
-    def reconstruct(self, v: ArrayLike) -> Array:
-        """What the visible units expect to be, after v has set the hidden ones."""
-
-    @abstractmethod
-    def clamp(self, v: Array, steps: int) -> Array:
-        """The hidden units, as samples or means, with the visible ones held at v."""
-
-    @abstractmethod
-    def run(self, v: Array, h: Array, temperatures: Array) -> tuple[Array, Array]:
-        """A free Gibbs step at each temperature (a number, or a row with one for each chain).
-
-        h may come and go as means; the v that is returned is a sample.
-        """
-
-    @abstractmethod
-    def statistics(self, phase: Phase, v_mean: Array, h_mean: Array) -> dict[str, Array]:
-        """−∂E/∂θ for each parameter θ, summed over the weighted rows, centred on the means."""
-
-    @property
-    @abstractmethod
-    def num_enumerated(self) -> int:
-        """How many units must be enumerated; the others can be summed out by formula."""
-
-    @abstractmethod
-    def log_marginals(self) -> Array:
-        """log(Z · probability) of each state of those units, in the order of `all_states`."""
-
-    @abstractmethod
-    def complete(self, states: Array) -> tuple[Array, Array]:
-        """States of those units as (v, h), with means for the units that were summed out."""
-
-    # What a model may replace.
-
-    def check_visible(self, v: ArrayLike) -> Array:
-        return validation.units(v, self.num_visible)
-
-    def check_hidden(self, h: ArrayLike) -> Array:
-        return validation.units(h, self.num_hidden, "h")
-
-    def check_parameters(self) -> None:
-        validation.finite_parameters(self)
-
-    def start_from(self, data: Array) -> None:
-        """Give an untrained model's visible units the rates at which the data turns them on."""
-        if not self.b.any():
-            rates = (data.sum(axis=0) + 0.5) / (len(data) + 1)
-            self.b = np.concatenate([logit(rates), self.b[self.num_visible :]])
-
-    def independent(self, data: Array) -> tuple[Self, float]:
-        """A model of this shape with no links, fitted to the columns of the data, and its log Z."""
-        base = self.copy()
-        for name in self.parameters:
-            getattr(base, name).fill(0)
-        base.start_from(data)
-        return base, softplus(base.b[: self.num_visible]).sum() + self.num_hidden * np.log(2)
-
-    def blend(self, base: Self, target: Self, share: float) -> None:
-        """Become the model that lies this share of the way from the base to the target."""
-        for name in self.parameters:
-            start, end = getattr(base, name), getattr(target, name)
-            getattr(self, name)[:] = start + share * (end - start)
-
-    def exact_clamped_phase(self, v: Array) -> Phase:
-        return Phase.of(v, self.clamp(v, 1))
-
-    def exact_free_phase(self) -> Phase:
-        v, h = self.complete(all_states(self.num_enumerated))
-        return Phase(v, h, softmax(self.log_marginals()))
-
-    def leap(
-        self, chains: tuple[Array, Array], landmarks: tuple[Array, Array]
-    ) -> tuple[Array, Array]:
-        def log_prob(states: Array) -> Array:
-            return -self.energy(*self.split(states))
-
-        return self.split(leap(np.hstack(chains), np.hstack(landmarks), log_prob, self.rng))
-
-    def split(self, states: Array) -> tuple[Array, Array]:
-        return states[:, : self.num_visible], states[:, self.num_visible :]
-
-    def move(self, steps: dict[str, Array]) -> None:
-        for name, step in steps.items():
-            vars(self)[name] += step
-
-    def adopt(self, learner: Self) -> None:
-        """Take over the parameters of the copy that was trained."""
-        for name in self.parameters:
-            setattr(self, name, getattr(learner, name).astype(float))

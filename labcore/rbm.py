@@ -55,7 +55,7 @@ class RBM(Model):
         return bernoulli(self.visible_probs(h), self.rng)
 
     def reconstruct(self, v: ArrayLike) -> Array:
-        return self.down(self.hidden_probs(v))
+        return self.down(self.up(self.check_visible(v).astype(self.W.dtype, copy=False)))
 
     def up(self, v: Array, temperature: Array | None = None) -> Array:
         field = v @ self.W + self.c
@@ -69,8 +69,8 @@ class RBM(Model):
         return self.up(v)
 
     def run(self, v: Array, h: Array, temperatures: Array) -> tuple[Array, Array]:
-        for row in temperatures.astype(self.W.dtype):
-            temperature = None if (row == 1).all() else row[..., None]
+        for row in temperatures:
+            temperature = row[..., None].astype(self.W.dtype) if row.ndim or row != 1 else None
             v = bernoulli(self.down(bernoulli(h, self.rng), temperature), self.rng)
             h = self.up(v, temperature)
         return v, h
@@ -110,7 +110,10 @@ class RBM(Model):
 
 
 def sum_out(W: Array, b: Array, c: Array) -> Array:
-    """cᵀh + Σᵢ log(1 + exp(bᵢ + Wᵢh)) for every h: the layer with biases b is summed out."""
+    """cᵀh + Σᵢ log(1 + exp(bᵢ + Wᵢh)) for every h: the layer with biases b is summed out.
+
+    Each h is a head and a tail, so its field is the sum of a head's field and a tail's.
+    """
     reach = np.abs(W).sum(axis=1) + np.abs(b) + 1  # no logarithm in that sum exceeds this
     low = min(validation.enumerable(len(c)), 8)
     heads, tails = all_states(len(c) - low), all_states(low)

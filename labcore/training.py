@@ -99,11 +99,10 @@ def fit(
     # A copy learns, with random numbers of its own, so that watching cannot change the run.
     dtype = np.float64 if isinstance(recipe.method, Exact) else model.precision
     twin = model.copy(dtype, rng=int(model.rng.integers(2**63)))
+    data = np.concatenate([data] * recipe.copies, dtype=dtype)
     if total and model.lr:
         twin.W *= recipe.stretch
-        twin.start_from(data)
-        twin = twin.copy(dtype)
-    data = np.concatenate([data] * recipe.copies, dtype=dtype)
+        twin.start_from(data[: len(data) // recipe.copies])
     probe = data[:: math.ceil(len(data) / 100)]  # enough rows to follow the error
     learner = Learner(twin, recipe.method, recipe.momentum)
     if centred:

@@ -15,6 +15,7 @@ from labcore.language import tr
 if TYPE_CHECKING:
     from labcore.maths import Array
     from labcore.model import Model
+    from labcore.parts import Parts
 
 MAX_ENUMERATED = 20  # units, so about a million states
 MAX_WEIGHTS = 100_000_000
@@ -237,7 +238,7 @@ def parameter(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
     return finite(name, array)
 
 
-def finite_parameters(model: Model) -> None:
+def finite_parameters(model: Parts) -> None:
     for name in model.parameters:
         finite(name, getattr(model, name))
 
