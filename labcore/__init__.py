@@ -1,7 +1,12 @@
 """Boltzmann machines in NumPy, written to be read. Start with rbm.py, then training.py."""
 
+from labcore.annealing import anneal
 from labcore.boltzmann import BoltzmannMachine
 from labcore.datasets import film_titles, load_data, load_labels
+from labcore.dbm import DBM
+from labcore.gaussian import GaussianRBM
+from labcore.hopfield import Hopfield
+from labcore.importance import ais
 from labcore.likelihood import (
     log_likelihood,
     log_z,
@@ -12,20 +17,27 @@ from labcore.likelihood import (
 from labcore.maths import all_states, logit, logsumexp, sigmoid, softmax, softplus
 from labcore.methods import CD, PCD, Exact, ParallelTempering
 from labcore.rbm import RBM
+from labcore.storage import load_model
 from labcore.validation import MAX_ENUMERATED
 
 __all__ = [
     "CD",
+    "DBM",
     "MAX_ENUMERATED",
     "PCD",
     "RBM",
     "BoltzmannMachine",
     "Exact",
+    "GaussianRBM",
+    "Hopfield",
     "ParallelTempering",
+    "ais",
     "all_states",
+    "anneal",
     "film_titles",
     "load_data",
     "load_labels",
+    "load_model",
     "log_likelihood",
     "log_z",
     "logit",
