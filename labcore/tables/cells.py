@@ -15,6 +15,7 @@ EMPTY, UNREADABLE = math.inf, math.nan  # no finite number, so a row's sum shows
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ord(typed): ord(meant) for typed, meant in zip("\u3000\xa0\u202f−、。", "   -,.", strict=True)
 }
+_INVISIBLE = re.compile("[\ufeff\u200b]")  # a byte-order mark, and a space of no width
 _NUMBER = re.compile(r"[+-]?(\d+|\d*[.,]\d+|\d+\.)(e[+-]?\d+)?%?", re.ASCII | re.IGNORECASE)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,.' ]\d{3})+([.,]\d+)?")
 _DATE = re.compile(r"\d+[-/年.]\d+[-/月.]\d+|\d+:\d\d|\d+月\d+日")
@@ -38,7 +39,7 @@ class Row(NamedTuple):
 
 
 def plain(text: str) -> str:
-    return text if text.isascii() else text.translate(_PLAIN)
+    return text if text.isascii() else _INVISIBLE.sub("", text).translate(_PLAIN)
 
 
 def value(cell: Cell) -> float:

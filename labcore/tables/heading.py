@@ -35,6 +35,8 @@ def split_heading(rows: Iterator[Row], source: Source) -> tuple[Row | None, list
 
     width = max(len(row.filled()) for row in body)
     named = [row for row in above if _is_header(row, width)]
+    if source.spaced:
+        named = [row for row in named if len(row.filled()) <= width]
     if not named and source.header:
         wide = [row for row in above if len(row.filled()) >= width]
         named = wide[:1] or [body.pop(0)]
@@ -44,11 +46,11 @@ def split_heading(rows: Iterator[Row], source: Source) -> tuple[Row | None, list
     for row in above:
         if row not in named and not _is_title(row, width, named):
             return None, [row, *body]  # a row of data, whose fault will be named
-        if named and row.number > named[0].number:
+        if _could_be_data(row, named):
             source.note(
                 tr(
-                    "It holds words, so it was left out as a second header.",
-                    "这一行是文字，已当作第二行表头略去。",
+                    "It was left out as a title or a header. If it is data, write it as numbers.",
+                    "这一行已当作标题或表头略去。如果它是数据，请把它写成数字。",
                 ),
                 row.number,
             )
@@ -80,6 +82,15 @@ def _is_title(row: Row, width: int, headers: list[Row]) -> bool:
     if numbers and (headers or len(values) == width):
         return False
     return names >= max(numbers, 1)
+
+
+def _could_be_data(row: Row, headers: list[Row]) -> bool:
+    cells = [str(row.cells[column - 1]).strip() for column in row.filled()]
+    if headers and row.number > headers[0].number:
+        return True
+    if row in headers:  # such as yes, no, yes
+        return len(set(cells)) < len(cells)
+    return cells[0][0].isdigit() or any(map(math.isfinite, row.values()))
 
 
 def _no_numbers(rows: list[Row], source: Source) -> ValueError:

@@ -21,6 +21,7 @@ class Source:
     header: bool | None = None
     index: bool | None = None
     decimal: str | None = None
+    spaced: bool = False  # spaces part the cells, so the words of a title are cells too
     notes: list[str] = field(default_factory=list)  # what the user must be told, if all goes well
 
     def place(self, row: int | None, column: int | None) -> str:

@@ -24,8 +24,9 @@ BLOCK = 1 << 20  # bytes
 
 def read_text(file: BinaryIO, source: Source) -> Array:
     with io.TextIOWrapper(file, _encoding(file, source), errors="replace") as text:
-        head = [plain(line).removeprefix("\ufeff") for line in islice(text, 300)]
+        head = [plain(line) for line in islice(text, 300)]
         separator = _separator(head, source.decimal)
+        source.spaced = separator == " "
         numbering = count(1)
         start = iter(head)
         grid = Grid(_rows(chain(start, map(plain, text)), separator, numbering, source), source)
@@ -39,8 +40,11 @@ def read_text(file: BinaryIO, source: Source) -> Array:
                 for row in _rows(map(plain, lines), separator, count(next_row), source):
                     grid.add(row)
             next_row += len(lines)
-    if separator == "," and len(grid.columns) == 2 and not grid.header and not source.decimal:
-        _doubt_two_columns(head, grid)
+    body = [(row, line.strip()) for row, line in enumerate(head, 1) if line.strip()]
+    body = [(row, line) for row, line in body if row >= grid.first.number]
+    _doubt_joined_units(body, source)
+    if not grid.header and not source.decimal:
+        _doubt_two_columns(body, grid)
     return grid.finish()
 
 
@@ -101,6 +105,7 @@ def _rows(
 def _separator(head: list[str], decimal: str | None) -> str:
     """The one that cuts the lines into the most numbers, and the fewest other things."""
     lines = [line[:200] for line in head if line.strip()]
+    lines = [line for line in lines if not re.search(r"[^\W\deE]", line)] or lines  # no words
     lines = lines[:10] + lines[10:][-10:]
 
     def merit(separator: str) -> float:
@@ -141,22 +146,34 @@ def _plain_numbers(lines: list[str], separator: str, grid: Grid) -> Array | None
     return block
 
 
-def _doubt_two_columns(head: list[str], grid: Grid) -> None:
+def _doubt_joined_units(lines: list[tuple[int, str]], source: Source) -> None:
+    """Lines such as 010 are the states of three units, not the number ten."""
+    padded = [(row, line) for row, line in lines if re.match(r"0\d", line)]
+    if padded and all(re.fullmatch("[01]+", line) for _, line in lines):
+        row, line = min(padded)
+        raise source.fault(
+            tr(
+                f"{line[:40]!r} looks like several units. Put commas or spaces between them.",
+                f"{line[:40]!r} 看起来是多个单元的状态。请用逗号或空格把它们隔开。",
+            ),
+            row,
+            1,
+        )
+
+
+def _doubt_two_columns(lines: list[tuple[int, str]], grid: Grid) -> None:
     """Lines such as 0,25 are two whole numbers, or one number with a decimal comma."""
-    lines = [line.strip() for line in head[grid.first.number - 1 :] if line.strip()]
-    if not all(re.fullmatch(r"-?\d+,\d+", line) for line in lines):
+    telling = [(row, line) for row, line in lines if not line.endswith((",0", ",1"))]
+    if not telling or not all(re.fullmatch(r"-?\d+,\d+", line) for _, line in lines):
         return
-    telling = [line for line in lines if not line.endswith((",0", ",1"))]
-    if not telling:
-        return
-    row = [line.strip() for line in head].index(telling[0]) + 1
+    row, example = min(telling)
     doubt = tr(
-        f"{telling[0]!r} may be two numbers, or one with a decimal comma. For two, name both "
+        f"{example!r} may be two numbers, or one with a decimal comma. For two, name both "
         "columns or pass decimal='.'; for one, write it with a point or pass decimal=','.",
-        f"{telling[0]!r} 可能是两个数，也可能是以逗号为小数点的一个数。若是两个数，请给两列加上列名"
+        f"{example!r} 可能是两个数，也可能是以逗号为小数点的一个数。若是两个数，请给两列加上列名"
         "或传入 decimal='.'；若是一个数，请改用句点或传入 decimal=','。",
     )
-    fractions = all(re.match(r"-?[01],", line) for line in lines)
-    if fractions or grid.first.number > 1 or any(re.search(r",0\d", line) for line in lines):
+    fractions = all(re.match(r"-?[01],", line) for _, line in lines)
+    if fractions or grid.first.number > 1 or any(re.search(r",0\d", line) for _, line in lines):
         raise grid.source.fault(doubt, row, 2)
     grid.source.note(doubt + tr(" It was read as two.", "已按两个数读入。"), row, 2)

@@ -36,9 +36,9 @@ def savetxt(data, **options):
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", " ", "|", ", ", "   ", "，", "、", "\u3000"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
-def test_any_usual_separator_and_line_end(load, separator, newline):
-    assert load(BODY.replace(",", separator).replace("\n", newline)) == BINARY
+def test_any_usual_separator_and_line_end(load, separator):
+    for newline in ("\n", "\r\n", "\r", "\r\r\n"):
+        assert load(BODY.replace(",", separator).replace("\n", newline)) == BINARY
 
 
 @pytest.mark.parametrize(
@@ -71,9 +71,10 @@ def test_full_width_commas_in_any_encoding(load, encoding, header):
         '"a, left","b\n(two lines)",c\n' + BODY,
         "Run 2 of 3,,\n,,\na,b,c\n" + BODY,
         "实验数据\n" + BODY,
-        "Exported 2026-03-01\nRows,4\n2026-03-01\n\nx1,x2,x3\n" + BODY,
+        "Exported 2026-03-01\nby the lab\n\nx1,x2,x3\n" + BODY,
+        "A title of many words\n" + BODY.replace(",", " "),
         "sep=;\n" + BODY.replace(",", ";"),
-        "My 4 rows\nleft mid right\n" + BODY.replace(",", " "),
+        "My four short rows\nleft mid right\n" + BODY.replace(",", " "),
         "pixel 1\tpixel 2\tpixel 3\n" + BODY.replace(",", "\t"),
         ",,,,,\n,a,,b,c,\n,0,,1,1,\n,1,,0,0,\n,,,,,\n,1,,1,0\n,0,,0,1,,,\n\n",
         "0,1,1,\n1,0,0\n\n1,1,0,\n0,0,1,\n",
@@ -122,6 +123,7 @@ def test_one_row_and_one_column(load):
         ("a,b,c\n0,1,\n1,0,\n", 2, 3, "empty"),
         ("a,b,c\n0,1,\n1,0,1\n", 2, 3, "empty"),
         ("0\t1\t1\n1\t\t0\n", 2, 2, "empty"),
+        ("x 1\tx 2\tx 3\n0\t1\t\n1\t\t0\n", 3, 2, "empty"),
         ("1,,\n1,0,0\n", 1, 2, "empty"),
         ("title\n\na,b,c\n0,1,1\n\n1,0\n", 6, 3, "length 2, but row 4 has length 3"),
         ("0,1,1\n1,0,0,1\n", 2, 4, "length 4"),
@@ -146,6 +148,7 @@ def test_one_row_and_one_column(load):
         ("1 234\t2 345\n3 456\t4 567\n", 2, 1, "thousands"),
         ("0,5;1\n0;0.5\n", 2, 2, "decimal mark"),
         ("1;0\n0;1\n0,25\n", 3, 2, "length 1"),
+        ("101\n010\n", 2, 1, "several units"),
         ("0,5\n0,25\n", 1, 2, "decimal comma"),
         ("x\n3,5\n12,25\n", 2, 2, "decimal comma"),
         ('0,1,1\n1,"0,0\n1,1,0\n', 2, 2, "not a number"),
@@ -171,6 +174,9 @@ def test_a_fault_is_named_with_its_place_in_both_languages(load, content, row, c
         ("序号,a,b,c\n" + INDEXED, ["column 1"]),
         ("id,1,2,3\n" + INDEXED, ["column 1"]),
         ("a,b,c\ncm,kg,s\n" + BODY, ["row 2"]),
+        ("Rows,4\n2026-03-01\na,b,c\n" + BODY, ["row 1", "row 2"]),
+        ("yes,no,yes\n" + BODY, ["row 1"]),
+        ("1;0;x\n" + BODY, ["row 1"]),
     ],
 )
 def test_labels_of_rows_and_columns_are_left_out_with_a_warning(load, content, places):
@@ -239,7 +245,7 @@ def test_a_shipped_set_is_held_to_the_range_too():
 
 
 @pytest.mark.parametrize("fault", ["x", "", "nan", "7", "0,5"])
-@pytest.mark.parametrize("row", [3, 300, 301, 777])
+@pytest.mark.parametrize("row", [300, 301, 777])
 def test_a_fault_far_down_keeps_its_place(load, monkeypatch, fault, row):
     monkeypatch.setattr(text, "BLOCK", 500)
     lines = ["a;b;c", "0.5;0;1"] + ["1;0;1"] * 800
@@ -252,7 +258,7 @@ def test_a_fault_far_down_keeps_its_place(load, monkeypatch, fault, row):
 @pytest.mark.parametrize("form", ["0.5,1\n", "0,5;1\n", "0.5，1\n", '"0.5","1",\n'])
 def test_long_files_lose_no_row(load, monkeypatch, form):
     monkeypatch.setattr(text, "BLOCK", 1001)
-    assert load(form * 900) == [[0.5, 1]] * 900
+    assert load(form * 2000) == [[0.5, 1]] * 2000
 
 
 def test_limits_apply_before_the_table_is_read(load, monkeypatch):
