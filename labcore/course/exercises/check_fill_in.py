@@ -1,12 +1,15 @@
 """fill_in(v, known, W, b, c, steps)"""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from labcore.course.exercises import hints
 from labcore.course.exercises.comparing import expect_close
 from labcore.course.exercises.facts import Array, chance_on, floats
 from labcore.course.exercises.student import Student
 from labcore.language import tr
+
+Mask = NDArray[np.bool_]
 
 
 def check(student: Student) -> None:
@@ -22,9 +25,9 @@ def check(student: Student) -> None:
 
 
 def _compare(
-    student: Student, v: Array, known: Array, W: Array, b: Array, c: Array, steps: int
+    student: Student, v: Array, known: Mask, W: Array, b: Array, c: Array, steps: int
 ) -> None:
-    def settle(clamped: Array = known, b: Array = b, c: Array = c, steps: int = steps) -> Array:
+    def settle(clamped: Mask = known, b: Array = b, c: Array = c, steps: int = steps) -> Array:
         state = v
         for _ in range(steps):
             state = np.where(clamped, v, chance_on(chance_on(state @ W + c) @ W.T + b))
