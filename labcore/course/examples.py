@@ -210,7 +210,7 @@ def compare(caption: str, verdicts: dict[str, Verdict]) -> None:
         tr("Log-likelihood", "对数似然"),
         kl_label(),
         tr("Mass", "概率质量"),
-        tr("Found by", "计算方式"),
+        tr("Values are", "计算方式"),
     ]
     rows = [
         [name, v.log_likelihood, v.kl, v.mass if v.mass >= 0.001 else f"{v.mass:.1e}", v.method]
