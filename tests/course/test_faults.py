@@ -138,3 +138,12 @@ def test_the_kernel_is_encrypted_and_runs_what_jupyterlab_would(tmp_path):
     text = report_text(tmp_path)
     for expected in ("keys40", "KeyError", "value42"):
         assert expected in text
+
+
+def test_a_bad_data_file_is_not_blamed_on_the_cell(tmp_path):
+    (tmp_path / "my.csv").write_text("1,0\n0,\n")
+    cells = code("data = 'toy'", "parameters"), code("import labcore\nlabcore.load_data(data)")
+    save(tmp_path / "01_a.ipynb", *cells)
+    message = labcore(tmp_path, "report", "-p", "data", "my.csv").stderr
+    assert "row 2, column 2" in message
+    assert "Mend the cell" not in message

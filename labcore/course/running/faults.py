@@ -27,7 +27,10 @@ def exception(name: str, value: str, traceback: list[str], source: str) -> str:
     if name == "StdinNotImplementedError":
         error = tr("input() waits for a keyboard.", "input() 在等待键盘输入。")
     lines = source.split("\n")
-    found = re.search(r"Cell In\[\d+\], line (\d+)", _COLOUR_CODE.sub("", "\n".join(traceback)))
+    frames = _COLOUR_CODE.sub("", "\n".join(traceback))
+    if name == "ValueError" and " in load_data(" in frames:
+        return _short(value, 600)  # the data is at fault, and the message has the remedy
+    found = re.search(r"Cell In\[\d+\], line (\d+)", frames)
     if found and 0 < int(found[1]) <= len(lines):
         line = _short(lines[int(found[1]) - 1], 100)
         error = tr(f"line {found[1]}: {line}", f"第 {found[1]} 行：{line}") + "\n" + error
