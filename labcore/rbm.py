@@ -58,12 +58,10 @@ class RBM(Model):
         return self.down(self.up(self.check_visible(v).astype(self.W.dtype, copy=False)))
 
     def up(self, v: Array, temperature: Array | None = None) -> Array:
-        field = v @ self.W + self.c
-        return sigmoid(field if temperature is None else field / temperature)
+        return activate(v @ self.W, self.c, temperature)
 
     def down(self, h: Array, temperature: Array | None = None) -> Array:
-        field = h @ self.W.T + self.b
-        return sigmoid(field if temperature is None else field / temperature)
+        return activate(h @ self.W.T, self.b, temperature)
 
     def clamp(self, v: Array, steps: int) -> Array:
         return self.up(v)
@@ -107,6 +105,11 @@ class RBM(Model):
         if self.num_hidden <= self.num_visible:
             return self.down(states), states
         return states, self.up(states)
+
+
+def activate(field: Array, bias: Array, temperature: Array | None) -> Array:
+    field += bias
+    return sigmoid(field if temperature is None else field / temperature)
 
 
 def sum_out(W: Array, b: Array, c: Array) -> Array:
