@@ -1,5 +1,6 @@
 """The Gaussian RBM: real-valued visible units beneath binary hidden ones."""
 
+import math
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -23,7 +24,7 @@ class GaussianRBM(RBM):
     """
 
     parameters: tuple[str, ...] = ("W", "b", "c", "sigma")
-    least_sigma = 0.0  # `fit` raises it, since a repeated value would drive σ to zero
+    least_sigma, pace = 0.0, 0.1  # σ's floor, and the largest step in log σ; `fit` tightens both
 
     def __init__(
         self,
@@ -106,15 +107,13 @@ class GaussianRBM(RBM):
             return gaussian_training.centred_statistics(self, phase)
         v, h, weights = phase
         z, dW = (v - self.b) / self.sigma, (v / self.sigma).T @ (h * weights[:, None])
-        d_log_sigma = self.allowed(weights @ z**2 - (dW * self.W).sum(axis=1), 0.1)
+        d_log_sigma = self.allowed(weights @ z**2 - (dW * self.W).sum(axis=1))
         return {"W": dW, "b": weights @ z, "c": weights @ h, "sigma": d_log_sigma}
 
-    def allowed(self, d_log_sigma: Array, most: float) -> Array:
-        """The step, cut down to `most` and to what keeps σ above its floor. Zero if σ is fixed."""
-        lowest = np.log(
-            np.maximum(self.least_sigma / self.sigma, np.exp(-most), dtype=self.W.dtype)
-        )
-        return self.learn_sigma * np.minimum(np.maximum(d_log_sigma, lowest), most)
+    def allowed(self, d_log_sigma: Array) -> Array:
+        """The step, cut down to the pace and the floor. Zero if σ is fixed."""
+        lowest = np.log(np.maximum(self.least_sigma / self.sigma, math.exp(-self.pace)))
+        return self.learn_sigma * np.minimum(np.maximum(d_log_sigma, lowest), self.pace)
 
     def move(self, steps: dict[str, Array]) -> None:
         validation.stable(steps["W"], self.lr)
@@ -145,6 +144,8 @@ class GaussianRBM(RBM):
 
     @property
     def precision(self) -> type[np.floating]:
+        if self.learn_sigma:  # W grows as σ shrinks, and P(h) then hangs on its last digits
+            return np.float64
         return precision(self.W, self.b, self.c, self.sigma, self.b / self.sigma, 1 / self.sigma)
 
     def check_visible(self, v: ArrayLike) -> Array:

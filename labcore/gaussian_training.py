@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from labcore import recipe
 from labcore.leaps import LeapingPCD
 from labcore.maths import Array
 from labcore.methods import Phase
@@ -26,13 +27,16 @@ def fit(
 ) -> History:
     """Train on columns of mean 0 and deviation 1, and convert the model to the data's units."""
     options["method"] = options.get("method") or LeapingPCD()
-    if epochs == 0 or not model.lr:
+    usual = recipe.choose(model, len(data), epochs, options.get("batch_size"), LeapingPCD(), None)
+    if not (usual.epochs and model.lr):
         return Model.fit(model, data, epochs, watch=watch, **options)
     model.check_parameters()
     mean, spread = location_and_spread(data)
     data = (data - mean) / spread
     standard = converted(model, -mean / spread, 1 / spread, model.sigma / spread)
-    standard.least_sigma = 0.01
+    standard.least_sigma = 0.01  # a repeated value would drive σ to zero
+    # Unless σ creeps, it swallows clusters before W has found them. A short run must hurry.
+    standard.pace = min(max(5 / (usual.epochs * usual.batches), 0.005), 0.1)
     if not (model.b.any() or model.c.any()):
         start(standard, data)
 
@@ -75,9 +79,11 @@ def start(model: GaussianRBM, data: Array) -> None:
     """
     if model.learn_sigma:
         model.sigma = np.full(model.num_visible, 0.3)
-    W = model.W + model.rng.choice(data, model.num_hidden).T
+    rows = model.rng.choice(data, model.num_hidden)
+    W = model.W + rows.T
     model.W = W * 2 / np.linalg.norm(W, 2)  # any stronger, and the units would move as one
-    model.b, model.c = -model.sigma * model.W.sum(axis=1) / 2, np.zeros(model.num_hidden)
+    model.b = -model.sigma * model.W.sum(axis=1) / 2
+    model.c = -(rows / model.sigma * model.W.T).sum(axis=1) / 2  # on from halfway to its row
 
 
 def centred_statistics(model: GaussianRBM, phase: Phase) -> dict[str, Array]:
@@ -88,14 +94,16 @@ def centred_statistics(model: GaussianRBM, phase: Phase) -> dict[str, Array]:
     """
     W, centre = model.W, model.b / model.sigma + model.W.sum(axis=1) / 2
     z, s = phase.v / model.sigma - centre, phase.h - 0.5
-    # The shares are very sensitive to W and σ. So σ only creeps, and both come to rest before a.
+    # The shares are very sensitive to W and σ. So these come to rest first, and a comes last.
     weights = phase.weights * float(phase.weights.clip(0).sum() / model.lr) ** 2
     dW = z.T @ (s * weights[:, None])
     d_centre = weights @ z - W @ (weights @ s)
-    d_log_sigma = model.allowed(weights @ z**2 / 2 - (dW * W).sum(axis=1), 0.005)
+    d_log_sigma = model.allowed(weights @ z**2 / 2 - (dW * W).sum(axis=1))
+    shrink = np.exp(-d_log_sigma)
+    new_W, new_centre = (W + dW) * shrink[:, None], (centre + d_centre) * shrink
     return {
-        "W": dW + W * np.expm1(-d_log_sigma)[:, None],
+        "W": new_W - W,
         "b": d_centre - dW.sum(axis=1) / 2,
-        "c": phase.weights @ s - (d_centre - 2 * centre * d_log_sigma) @ W - centre @ dW,
+        "c": phase.weights @ s + centre @ W - new_centre @ new_W,
         "sigma": d_log_sigma,
     }
