@@ -67,7 +67,7 @@ def _rates(student: Student, moves: Array, temperature: float) -> None:
         (
             tr(
                 "This is the sigmoid of Gibbs sampling. Metropolis never refuses a move downhill.",
-                "这是吉布斯采样的 sigmoid 规则。Metropolis 规则从不拒绝下坡的移动。",
+                "这是吉布斯采样的 sigmoid 规则。Metropolis 准则从不拒绝下坡的移动。",
             ),
             chance_on(-moves / temperature),
         ),
