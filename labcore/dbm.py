@@ -1,7 +1,6 @@
 """The deep Boltzmann machine: a stack of layers, each linked only to its neighbours."""
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from labcore import dbm_training, validation
-from labcore.maths import Array, all_states, logsumexp, sigmoid, softmax, softplus
+from labcore.dbm_exact import Posterior
+from labcore.maths import Array, sigmoid
 from labcore.methods import Phase
 from labcore.model import Model, Seed
 from labcore.rbm import RBM
@@ -71,13 +71,7 @@ class DBM(Model):
 
     def free_energy(self, v: ArrayLike) -> Array:
         v = self.check_visible(v)
-        own, W, other = self.given(np.atleast_2d(v))
-        states = all_states(validation.summable(len(W)))
-        blocks = np.array_split(
-            states, min(len(states), 1 + len(states) * (len(own) + other.size) // 2**18)
-        )
-        sums = (logsumexp(log_weights(block, own, W, other), axis=1) for block in blocks)
-        return -reduce(np.logaddexp, sums).reshape(v.shape[:-1]) - v @ self.biases[0]
+        return Posterior(self, np.atleast_2d(v)).free_energy().reshape(v.shape[:-1])
 
     def mean_field(self, v: ArrayLike, steps: int = 30) -> Array:
         """The means of independent hidden units that imitate P(h | v)."""
@@ -152,31 +146,8 @@ class DBM(Model):
     def complete(self, states: Array) -> tuple[Array, Array]:
         return self.unfold(*self.rbm.complete(states))
 
-    @property
-    def lists_odd(self) -> bool:
-        """Given v, whether to enumerate the odd units and sum out the even ones, or the reverse."""
-        return len(self.c) <= min(len(self.b) - self.num_visible + 4, validation.MAX_ENUMERATED)
-
-    @property
-    def num_enumerated_clamped(self) -> int:
-        return len(self.c) if self.lists_odd else len(self.b) - self.num_visible
-
-    def given(self, v: Array) -> tuple[Array, Array, Array]:
-        """The RBM that clamping leaves: the enumerated side's biases, W, and the other side's."""
-        n = self.num_visible
-        even, W, odd = self.b[None, n:], self.W[n:], v @ self.W[:n] + self.c
-        return (odd, W.T, even) if self.lists_odd else (even, W, odd)
-
     def exact_clamped_phase(self, v: Array) -> Phase:
-        own, W, other = self.given(v)
-        states = all_states(len(W))
-        weights = softmax(log_weights(states, own, W, other), axis=1).ravel() / len(v)
-        means = np.broadcast_to(
-            sigmoid(other[:, None] + states @ W), (len(v), len(states), W.shape[1])
-        )
-        sides = np.tile(states, (len(v), 1)), means.reshape(len(weights), -1)
-        odd, even = sides if self.lists_odd else sides[::-1]
-        return Phase(*self.unfold(np.hstack([v.repeat(len(states), axis=0), even]), odd), weights)
+        return Posterior(self, v).phase()
 
     @property
     def rbm(self) -> RBM:
@@ -194,8 +165,3 @@ class DBM(Model):
         """(even units, odd units) as (v, h)."""
         v, *hidden = (sides[i % 2][..., place] for i, place in enumerate(self.places))
         return v, np.concatenate(hidden, axis=-1)
-
-
-def log_weights(states: Array, own: Array, W: Array, other: Array) -> Array:
-    """log Σ exp(−E) over an RBM's other side: a row for each set of biases, a column a state."""
-    return own @ states.T + softplus(other[:, None] + states @ W).sum(axis=-1)

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from labcore import recipe
+from labcore.dbm_exact import Posterior
 from labcore.leaps import LeapingPCD
 from labcore.maths import Array, sigmoid
 from labcore.methods import CD, Exact, Phase
@@ -56,10 +57,11 @@ def fit(
 ) -> History:
     batch_size, method, momentum = map(options.get, ("batch_size", "method", "momentum"))
     usual = recipe.choose(model, len(data), epochs, batch_size, method, momentum)
-    # Unlike an RBM's, the exact clamped phase lists states for every row.
-    states = min(len(data), 100) * 2**model.num_enumerated_clamped
-    if method is None and isinstance(usual.method, Exact) and states * model.W.size > 200_000:
-        options |= {"method": LeapingPCD(), "momentum": 0.7 if momentum is None else momentum}
+    if method is None and isinstance(usual.method, Exact):
+        # Unlike an RBM's, the exact clamped phase lists states for every row.
+        states = min(len(data), 100) * len(Posterior(model, data[:1]).states)
+        if states * model.W.size > 200_000:
+            options |= {"method": LeapingPCD(), "momentum": 0.7 if momentum is None else momentum}
     if pretraining and usual.epochs and model.lr and not (model.b.any() or model.c.any()):
         pretrain(model, data, epochs or math.ceil(usual.epochs / 2))
     return Model.fit(model, data, epochs, **options)

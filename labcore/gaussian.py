@@ -76,13 +76,18 @@ class GaussianRBM(RBM):
     def sample(self, n: int = 1, *, start: ArrayLike | None = None, steps: int = 1000) -> Array:
         if self.enumerable or start is not None:
             return super().sample(n, start=start, steps=steps)
+        self.check_parameters()
+        # Wh has only as many directions as there are hidden units. A machine with just those has
+        # the same P(h), and its chains are far cheaper to run.
+        R = np.linalg.qr(self.W).R
+        small = GaussianRBM(len(R), self.num_hidden, rng=self.rng)
+        small.W, small.c = R, self.c + self.b / self.sigma @ self.W
+        h = small.up(RBM.sample(small, max(validation.count("n", n), 100), steps=steps))
         # Cooling finds the clusters, but only leaps share the chains fairly between them.
-        h = self.up(super().sample(max(validation.count("n", n), 100), steps=steps))
         chains = h[:n]
-        for _ in range(1 + steps // 5):
-            v = self.draw(leap(chains, h, self.log_marginal, self.rng))
-            chains = self.up(v)
-        return v
+        for _ in range(1 + steps // 3):
+            chains = small.up(small.draw(leap(chains, h, small.log_marginal, self.rng)))
+        return self.draw(bernoulli(chains, self.rng))
 
     def up(self, v: Array, temperature: Array | None = None) -> Array:
         return super().up(v / self.sigma, temperature)

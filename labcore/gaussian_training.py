@@ -27,6 +27,7 @@ def fit(
 ) -> History:
     """Train on columns of mean 0 and deviation 1, and convert the model to the data's units."""
     options["method"] = options.get("method") or LeapingPCD()
+    options["momentum"] = options.get("momentum") or 0.0  # it overshoots the clusters' shares
     usual = recipe.choose(model, len(data), epochs, options.get("batch_size"), LeapingPCD(), None)
     if not (usual.epochs and model.lr):
         return Model.fit(model, data, epochs, watch=watch, **options)

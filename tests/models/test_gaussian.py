@@ -95,6 +95,20 @@ def test_samplers_follow_the_density():
     assert np.allclose(v.std(axis=0), model.sigma, atol=0.05)
 
 
+def test_chains_of_a_wide_model_agree_with_exact_samples():
+    narrow, wide = GaussianRBM(30, 2, sigma=2, rng=0), GaussianRBM(30, 22, sigma=2, rng=0)
+    narrow.W, narrow.b = narrow.W * 30, np.arange(30)
+    narrow.c = -narrow.b / 2 @ narrow.W - 1
+    wide.W, wide.b, wide.c = (
+        np.pad(narrow.W, [(0, 0), (0, 20)]),
+        narrow.b,
+        np.pad(narrow.c, (0, 20)),
+    )
+    exact, chains = (model.sample(4000, steps=30) @ narrow.W for model in (narrow, wide))
+    assert np.allclose(chains.mean(axis=0), exact.mean(axis=0), atol=0.4)
+    assert np.allclose(chains.std(axis=0), exact.std(axis=0), rtol=0.08)
+
+
 def test_leaps_alone_reach_the_hidden_distribution():
     model, h = random_model(), np.zeros((20_000, 3))
     for _ in range(40):
@@ -145,6 +159,13 @@ def test_default_fit_finds_clusters_in_their_shares(shares, width, num_hidden):
     assert_clustered(model.sample(600, steps=200), centres, shares)
 
 
+def test_clusters_200_deviations_apart_keep_their_shares():
+    data = np.random.default_rng(0).normal(np.repeat([[-100, -100], [100, 100]], [150, 350], 0))
+    model = GaussianRBM(2, 2, rng=0)
+    model.fit(data)
+    assert_clustered(0.03 * model.sample(2000), np.array([[-3, -3], [3, 3]]), (0.3, 0.7))
+
+
 def test_units_and_constant_columns_change_nothing():
     rows, centres = clusters((0.7, 0.3), 4)
     scale, offset = np.array([1e-6, 1e6, 1, 400]), np.array([0, -3e6, 1e9, -200])
@@ -165,8 +186,17 @@ def test_units_and_constant_columns_change_nothing():
     assert ais(model, data, steps=300, rng=0).log_z == pytest.approx(log_z(model), abs=1)
 
 
-@pytest.mark.parametrize("method", [None, Exact(), CD(), PCD(), ParallelTempering(chains=10)])
-def test_every_method_beats_independent_pixels_on_held_out_patches(method):
+@pytest.mark.parametrize("method", [CD(), PCD(), ParallelTempering(chains=10)])
+def test_plain_samplers_find_the_places_of_clusters_if_not_their_shares(method):
+    data, centres = clusters((0.5, 0.5), 2)
+    model = GaussianRBM(2, 4, rng=0)
+    model.fit(data, 50, method=method)
+    assert np.allclose(model.reconstruct(centres), centres, atol=0.02)
+    assert np.allclose(model.sigma, 0.03, rtol=0.3)
+
+
+@pytest.mark.parametrize("method", [None, Exact()])
+def test_a_short_fit_beats_independent_pixels_on_held_out_patches(method):
     train, test = np.split(load_data("patches")[:2000, :16], 2)
     model = GaussianRBM(16, 6, rng=0)
     model.fit(train, 25, method=method)
