@@ -45,11 +45,9 @@ class Kernel:
         environment = {
             # Notebooks run side by side, and one thread adds up in one order on any machine.
             "OMP_NUM_THREADS": "1",
-            **{
-                name: value
-                for name, value in os.environ.items()
-                if name not in (STRICT, "MPLBACKEND")
-            },
+            **{name: value for name, value in os.environ.items() if name != STRICT},
+            # ipykernel would set it only after the Chinese font has loaded matplotlib.
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
             COMMAND: "vector" if job.vector else "raster",
             "IPYTHONDIR": str(scratch),
             "PYTHONHASHSEED": "0",
