@@ -30,6 +30,9 @@ TYPESET = {
     "coloured": (r"<font color=red>$\chi$ in red</font>", "χinred"),
     "tagged-row": (r"\begin{align} U &= 3 \tag{c} \end{align}", "U=3(c)"),
     "comment": ("$$\nr % hidden\n= s % 2$$", "r=s%2"),
+    "typewriter": (r"$\Lambda\texttt{cd}\mathtt{k}\mathsf{T}$", "ΛcdkT"),
+    "synonyms": (r"$\Bbb{N}\textnormal{th}\vphantom{p}\smash{y}\hphantom{x}$", "Nthy"),
+    "plain-rows": (r"$$\begin{dcases} 41 \cr 43 \end{dcases}$$", "4143"),
     "heading": (r"# About $\omega$", "Aboutω"),
 }
 AS_TYPED = {
@@ -90,3 +93,13 @@ def test_word_formulas_are_editable_and_safe_for_libreoffice(tmp_path):
     assert rows == [["a", "\u200b=|b|"], ["\u200b", "\u200b=cd"]]
     bars = [run for run in xml.iterfind(".//{*}r") if run.findtext("{*}t") == "|"]
     assert [run.find(".//{*}nor") is not None for run in bars] == [True, True]
+
+
+def test_a_word_matrix_has_no_hole_and_libreoffice_can_read_braces_and_bars(tmp_path):
+    source = r"$$\begin{matrix} & a & b \\ c \end{matrix} \{\bar x\}$$"
+    xml = printed(tmp_path, [source], ".docx").xml
+    rows = [[("".join(cell.itertext())) for cell in row] for row in xml.iterfind(".//{*}mr")]
+    assert rows == [["\u200b", "a", "b"], ["c", "\u200b", "\u200b"]]
+    assert list(xml.find(".//{*}accPr/{*}chr").attrib.values()) == ["\u0305"]
+    (brace,) = [run for run in xml.iterfind(".//{*}r") if run.findtext("{*}t") == "{"]
+    assert brace.find(".//{*}nor") is None

@@ -9,18 +9,19 @@ import re
 import unicodedata
 from typing import Any
 
+# In full, since a template may well call a font `mono` or `sans`.
 _VARIANTS = {
-    "normal": "upright({})",
-    "bold": "upright(bold({}))",
-    "italic": "italic({})",
-    "bold-italic": "bold({})",
-    "double-struck": "bb({})",
-    "script": "cal({})",
-    "bold-script": "bold(cal({}))",
-    "bold-fraktur": "upright(bold({}))",  # see `marked`
-    "fraktur": "frak({})",
-    "sans-serif": "upright(sans({}))",
-    "monospace": "mono({})",
+    "normal": "std.math.upright({})",
+    "bold": "std.math.upright(std.math.bold({}))",
+    "italic": "std.math.italic({})",
+    "bold-italic": "std.math.bold({})",
+    "double-struck": "std.math.bb({})",
+    "script": "std.math.cal({})",
+    "bold-script": "std.math.bold(std.math.cal({}))",
+    "bold-fraktur": "std.math.upright(std.math.bold({}))",  # see `marked`
+    "fraktur": "std.math.frak({})",
+    "sans-serif": "std.math.upright(std.math.sans({}))",
+    "monospace": "std.math.mono({})",
 }
 _SPANNING = {
     "¯": "overline",
@@ -55,11 +56,19 @@ def string(text: str) -> str:
 
 def formula(element: Any) -> str:
     """Of a whole formula, in which aligned rows keep the size of displayed mathematics."""
-    if element.tag == "mtable":
-        rows = [" & ".join(map(_row, row)) for row in element]
-        if all(len(row) == 1 or row[0].get("columnalign") == "right" for row in element):
-            return " \\ ".join(rows)
+    if element.tag == "mtable" and all(
+        len(row) == 1 or row[0].get("columnalign") == "right" for row in element
+    ):
+        return " \\ ".join(map(_aligned, element))
     return _typst(element)
+
+
+def _aligned(row: Any) -> str:
+    """TeX leaves a gap after each pair of a right and a left column; Typst does not."""
+    cells = [_row(cell) for cell in row]
+    if len(row) > 3:
+        cells[2::2] = [f"quad {cell}" for cell in cells[2::2]]
+    return " & ".join(cells)
 
 
 def _typst(element: Any) -> str:
@@ -156,8 +165,7 @@ def _scripted(element: Any) -> str:
 def _matrix(element: Any) -> str:
     first = [cell.get("columnalign") for cell in element[0]] if len(element) else []
     if first[:2] == ["right", "left"]:
-        rows = [" & ".join(map(_row, row)) for row in element]
-        return f"vec(delim: #none, gap: #0.5em, {', '.join(rows)})"
+        return f"vec(delim: #none, gap: #0.5em, {', '.join(map(_aligned, element))})"
     align = "left" if first[:1] == ["left"] else "center"
     rows = [", ".join(map(_row, row)) for row in element]
     return (

@@ -11,7 +11,7 @@ from typing import Any
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 
-_LITERAL = set('|&#%"_~`\\′″‴()[]{}⟨⟩')
+_LITERAL = set('|&#%"_~`\\′″‴()[]⟨⟩')
 _NO_OPERANDS = set("∞∂∇⊤⊥∅")
 _BRACES = {"⏟": "bot", "⏞": "top"}
 
@@ -30,6 +30,10 @@ def mend(body: Any) -> None:
             power.getparent().remove(power)
     for kind in body.xpath(".//m:fPr/m:type[@m:val='lin']"):
         kind.set(qn("m:val"), "bar")  # or \tfrac12 s reads as 1/2s
+    for accent in body.xpath(".//m:accPr/m:chr[@m:val='‾']"):
+        accent.set(qn("m:val"), "\u0305")  # or \bar shows as an acute accent
+    for matrix in body.xpath(".//m:m"):
+        _fill(matrix.findall(qn("m:mr")))
     for run in body.xpath(".//m:r"):
         text = _text(run)
         is_word = len(text) > 1 and text[0].isalpha()
@@ -89,10 +93,20 @@ def _as_matrix(array: Any) -> None:
     layout = '<m:plcHide m:val="on"/><m:cGpRule m:val="3"/><m:cGp m:val="0"/>'
     matrix = _math(f"<m:m><m:mPr>{layout}<m:mcs>{columns}</m:mcs></m:mPr></m:m>")
     for cells in rows:
-        matrix.append(line := _math(f"<m:mr>{'<m:e/>' * width}</m:mr>"))
-        for index, cell in enumerate(line):
-            cell.extend(cells[index] if index < len(cells) and cells[index] else [_nothing()])
+        matrix.append(line := _math(f"<m:mr>{'<m:e/>' * len(cells)}</m:mr>"))
+        for cell, items in zip(line, cells, strict=True):
+            cell.extend(items)
     array.getparent().replace(array, matrix)
+
+
+def _fill(rows: list[Any]) -> None:
+    """An empty or missing cell of a matrix would take the rest of its row with it."""
+    width = max(map(len, rows), default=0)
+    for row in rows:
+        row.extend(_math("<m:e/>") for _ in range(width - len(row)))
+        for cell in row:
+            if not len(cell):
+                cell.append(_nothing())
 
 
 def _as_brace(limit: Any, mark: str) -> None:

@@ -50,8 +50,12 @@ _REWORDINGS = [
     (rf"(^|\{{)({_RUN})\\over\b({_RUN})", r"\1\\frac{\2}{\3}"),
     (r"\\textcolor\s*\{[^{}]*\}", ""),
     (r"\\cfrac(?![A-Za-z])", r"\\dfrac"),
-    (r"\\hbox(?![A-Za-z])", r"\\text"),
-    (r"\\newline(?![A-Za-z])", r"\\\\"),
+    (r"\\(?:hbox|textnormal)(?![A-Za-z])", r"\\text"),
+    (r"\\Bbb(?![A-Za-z])", r"\\mathbb"),
+    (r"\{dcases\}", "{cases}"),
+    (r"\\hphantom(?![A-Za-z])", r"\\phantom"),
+    (rf"\\vphantom\s*{_GROUP}|\\smash(?=\s*\{{)", "{}"),
+    (r"\\(?:newline|cr)(?![A-Za-z])", r"\\\\"),
     (r"\\\\\s*(?=\\end\{|$)", ""),
 ]
 
