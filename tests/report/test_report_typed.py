@@ -50,6 +50,8 @@ CASES = {
         False,
     ),
     "spare-cell": ("| one |\n|---|\n| two | spare |", "spare", True),
+    "spare-number": ("| k |\n|---|\n| 175 | 7 |", "| 175 | 7 |", True),
+    "counted": ("1. first\n7. second\n   > 9) third", "second", False),
     "bibliography": ("[1]: 周志华《机器学习》", "[1]: 周志华《机器学习》", True),
     "reference-link": ("[the site][there]\n\n[there]: https://example.org", "the site", False),
     "tasks": ("- [x] did\n- [ ] did not", "☑ did", False),

@@ -40,7 +40,8 @@ _INVISIBLE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _MAX_DEPTH = 40
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_LIST_MARKS = re.compile(r"^(?:[\s>*+-]|\d+[.)](?!\S))*")  # a list counts for itself
 
 
 def from_markdown(source: str) -> tuple[str, list[str]]:
@@ -51,11 +52,11 @@ def from_markdown(source: str) -> tuple[str, list[str]]:
     references = environment.get("references", {})
     labels = [label for label, link in references.items() if f'"{link["href"]}"' in shown]
     shown = " ".join([shown, unquote(shown), *labels]).casefold()
-    known = set(_WORD.findall(shown))
+    known = set(_WORD.findall(re.sub(r"</?h[1-6]>", " ", shown)))
 
     def loses_words(line: str) -> bool:
-        found = _WORD.findall(html.unescape(line).casefold())
-        return any(word not in known and word not in shown for word in found)
+        found = _WORD.findall(html.unescape(_LIST_MARKS.sub("", line)).casefold())
+        return any(word not in known and (word.isdigit() or word not in shown) for word in found)
 
     return page, list(filter(loses_words, source.split("\n")))
 
