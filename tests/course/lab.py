@@ -10,6 +10,16 @@ from pypdf import PdfReader
 
 COMMAND = [shutil.which("labcore", path=sysconfig.get_path("scripts"))]
 
+# Saves a model with `seed` hidden units, waits until two kernels have saved one, and loads it.
+READS_BACK = """
+import os, time, labcore
+labcore.RBM(1, seed).save("model.npz")
+os.makedirs(f"saved/{seed}", exist_ok=True)
+while len(os.listdir("saved")) < 2:
+    time.sleep(0.05)
+read = len(labcore.load_model("model.npz").c)
+"""
+
 
 def code(source, *tags):
     cell = {"cell_type": "code", "source": source, "metadata": {"tags": list(tags)}}

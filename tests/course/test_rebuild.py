@@ -6,7 +6,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from lab import code, labcore, markdown, report_text, save
+from lab import READS_BACK, code, labcore, markdown, report_text, save
 
 from labcore.course.notebook import read_notebook
 from labcore.course.running import cache
@@ -122,6 +122,13 @@ def test_a_notebook_sees_what_an_earlier_one_saved(folder):
     save(folder / "01_a.ipynb", code(slow))
     save(folder / "02_b.ipynb", code("print(open('model.txt').read().upper())"))
     assert "FRESH" in report_text(folder)
+
+
+def test_notebooks_that_save_under_one_name_each_read_their_own(folder):
+    wait = "import os\nwhile not os.path.exists('saved/1'): pass"
+    save(folder / "01_a.ipynb", code("seed = 1"), code(f"{READS_BACK}\nprint('first', read)"))
+    save(folder / "02_b.ipynb", code(wait), code("seed = 2"), code(READS_BACK))
+    assert "first1" in report_text(folder)
 
 
 def test_check_trusts_no_cache(folder):

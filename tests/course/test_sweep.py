@@ -2,7 +2,7 @@ import csv
 
 import nbformat
 import pytest
-from lab import code, labcore, save
+from lab import READS_BACK, code, labcore, save
 
 from labcore.course.sweeping.results import Outcome, draw, write_csv
 
@@ -45,10 +45,7 @@ def test_a_sweep_keeps_failures_as_rows_and_resumes(tmp_path):
 
 
 def test_runs_that_read_their_own_file_back_do_not_read_each_others(tmp_path):
-    body = "Path('k').write_text(str(seed))\ntime.sleep(1)\nresult(read=int(Path('k').read_text()))"
-    save(
-        tmp_path / "a.ipynb", *NOTEBOOK[:2], code(f"import time\nfrom pathlib import Path\n{body}")
-    )
+    save(tmp_path / "a.ipynb", *NOTEBOOK[:2], code(f"{READS_BACK}\nresult(read=read)"))
     labcore(tmp_path, "sweep", "a.ipynb", "-p", "seed", "1,2", "-o", "out")
     assert [row["read"] for row in table(tmp_path / "out")] == ["1.0", "2.0"]
 

@@ -29,16 +29,24 @@ def run_in_order(jobs: list[Job], cache_home: Path, *, reuse: bool) -> list[Run]
         from labcore.course.running.pool import execute
 
         execute(stale, finished)
-        # A notebook may read what an earlier one saved, so those after a writer run again, in turn.
-        writers = [number for number, run in runs.items() if run.written]
-        if writers and (later := [job for job in jobs if job.notebook.number > min(writers)]):
-            name = runs[min(writers)].job.notebook.name
+        if later := _out_of_turn([runs[job.notebook.number] for job in jobs]):
+            name = later[0].notebook.name
             message = tr(
-                f"{name} saved files, so the notebooks after it run again, in order...",
-                f"{name} 保存了文件，因此按顺序重新运行它后面的笔记本……",
+                f"A notebook saved files, so {name} and any after it run again, in order...",
+                f"有笔记本保存了文件，因此从 {name} 起按顺序重新运行……",
             )
             print(message, file=sys.stderr)
             for job in later:
                 cache = Cache(cache_home, folder)
                 execute([job], finished)
     return [runs[job.notebook.number] for job in jobs]
+
+
+def _out_of_turn(runs: list[Run]) -> list[Job]:
+    """Those after the first to save a file, and that one too if it may have read back theirs."""
+    for index, run in enumerate(runs):
+        if run.written:
+            later = runs[index + 1 :]
+            overtaken = any(run.read & run.written & other.written for other in later)
+            return [each.job for each in ([run, *later] if overtaken else later)]
+    return []

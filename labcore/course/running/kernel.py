@@ -27,10 +27,13 @@ def log_opened_files(scratch: Path) -> None:
     seen = set()
 
     def on_event(event: str, arguments: tuple[Any, ...]) -> None:
-        if event != "open" or isinstance(arguments[0], int):
-            return
-        path = os.path.abspath(os.fsdecode(arguments[0]))  # noqa: PTH100
-        written = bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
+        if event == "open" and not isinstance(arguments[0], int):
+            note(arguments[0], written=bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
+        elif event == "os.rename":  # as a model is saved: to a draft, which then takes the name
+            note(arguments[1], written=True)
+
+    def note(file: Any, written: bool) -> None:
+        path = os.path.abspath(os.fsdecode(file))  # noqa: PTH100
         if path.startswith(not_the_users) or (path, written) in seen:
             return
         seen.add((path, written))

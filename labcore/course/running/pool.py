@@ -63,8 +63,9 @@ def execute(jobs: list[Job], on_done: Callable[[Run], None], workers: int = WORK
             for kernel in stopped:
                 kernel.kill()
             if isinstance(error, KeyboardInterrupt):
-                error.args = tuple(
+                places = (
                     faults.located(job.notebook, index, faults.interrupted())
                     for job, index in stopped.values()
                 )
+                error.args = tuple(dict.fromkeys(places))  # a sweep's runs share one notebook
             raise
