@@ -12,7 +12,6 @@ from labcore.course.notebook import Notebook, tags
 from labcore.language import tr
 
 STUDENT_SEED = "student_seed()"
-_MAY_BE_ZERO = ("seed", "num_hidden")
 
 
 @dataclass(frozen=True)
@@ -23,11 +22,15 @@ class Computed:
 
 
 def parameter_cells(notebook: Notebook) -> list[int]:
-    return [
-        index
-        for index, cell in enumerate(notebook.cells)
-        if cell["cell_type"] == "code" and {"parameters", "injected-parameters"} & set(tags(cell))
-    ]
+    """The first run of them, as a split leaves it. A copy further down is ordinary code."""
+    found: list[int] = []
+    for index, cell in enumerate(notebook.cells):
+        if cell["cell_type"] == "code":
+            if {"parameters", "injected-parameters"} & set(tags(cell)):
+                found.append(index)
+            elif found:
+                break
+    return found
 
 
 def declared(notebook: Notebook) -> dict[str, Any]:
@@ -96,7 +99,9 @@ def _read(name: str, text: str, default: Any, notebook: Notebook) -> Any:
         return _data_source(text, notebook)
     value = _typed(text, default)
     if notebook.uses_the_course and type(value) in (int, float):
-        least = int(isinstance(value, int) and name not in _MAY_BE_ZERO and default > 0)
+        is_full_machine = "BoltzmannMachine" in "".join(notebook.code)
+        may_be_zero = name == "seed" or (name == "num_hidden" and is_full_machine)
+        least = int(isinstance(value, int) and not may_be_zero and default > 0)
         if value < least <= default:
             raise _Unfit(tr(f"{least} or more", f"不小于 {least} 的数"))
     return value
@@ -112,7 +117,12 @@ def _typed(text: str, default: Any) -> Any:
     if isinstance(default, int):
         with suppress(ValueError):
             return int(text)
-        raise _Unfit(tr("a whole number", "一个整数"))
+        raise _Unfit(
+            tr(
+                f"a whole number, since its default is {default}",
+                f"一个整数（因为默认值是 {default}）",
+            )
+        )
     if isinstance(default, float):
         with suppress(ValueError):
             if math.isfinite(float(text)):

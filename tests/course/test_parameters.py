@@ -2,7 +2,7 @@ import pytest
 from lab import code, labcore, report_text, save
 
 from labcore.course.errors import UserError
-from labcore.course.notebook import read_notebook
+from labcore.course.notebook import read_notebook, worked_paths
 from labcore.course.parameters import assign
 
 DEFAULTS = """
@@ -97,3 +97,21 @@ def test_text_reaches_the_kernel_and_the_table_as_text(tmp_path):
     report = report_text(tmp_path, "-p", "name", text)
     assert f"<{len(text)}>" in report
     assert f"name={text}" in report
+
+
+def test_only_a_full_machine_can_do_without_hidden_units():
+    rbm, full = map(read_notebook, worked_paths(False)[2:4])
+    assert assign([full], [("num_hidden", "0")]) == [{"num_hidden": 0}]
+    with pytest.raises(UserError, match="needs 1 or more"):
+        assign([rbm], [("num_hidden", "0")])
+
+
+def test_a_split_parameters_cell_is_one_and_a_later_copy_is_ordinary_code(tmp_path):
+    halves = code("k = 1", "parameters"), code("lr = 0.1", "parameters")
+    save(
+        tmp_path / "01_a.ipynb", *halves, code("print('used', k, lr)"), code("k = 9", "parameters")
+    )
+    report = report_text(tmp_path, "-p", "lr", "0.5")
+    assert "used10.5" in report
+    assert "k=9" in report
+    assert "k=1,lr=0.5" in report
