@@ -4,11 +4,12 @@ import ast
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from labcore.course.errors import UserError
-from labcore.course.notebook import Notebook, read_notebook
+from labcore.course.notebook import NUMBERED, Notebook, read_notebook
 from labcore.course.showing import show_notice
 from labcore.language import tr
 
@@ -41,23 +42,29 @@ def student(name: str = "", student_id: str = "", class_name: str = "") -> None:
 def student_seed() -> int:
     """The seed that the student id in this folder's first notebook sets, as last saved."""
     # JupyterLab's "Duplicate" adds to a name, so the shortest is the original.
-    first = sorted(Path().glob("01_*.ipynb"), key=lambda path: len(path.name))[:1]
-    if not first:
+    paths = sorted(Path().glob(NUMBERED), key=lambda path: (path.name[:2], len(path.name)))
+    person = _first_student(map(read_notebook, paths))
+    if person is None:
         show_notice(
             tr(
                 "The working folder has no first notebook with a student id, so the seed is 0.",
                 "当前文件夹中没有填写学号的第一个笔记本，因此随机种子为 0。",
             )
         )
-    return find_student([read_notebook(path) for path in first]).seed
+    return (person or Student()).seed
 
 
 def find_student(notebooks: list[Notebook]) -> Student:
-    for notebook in notebooks[:1]:
+    return _first_student(notebooks) or Student()
+
+
+def _first_student(notebooks: Iterable[Notebook]) -> Student | None:
+    """Not only the first notebook is asked: a student may put one of their own before it."""
+    for notebook in filter(lambda notebook: notebook.uses_the_course, notebooks):
         for index, cell in enumerate(notebook.cells):
             if cell["cell_type"] == "code" and CALL.search(cell["source"]):
                 return _read_call(cell["source"], notebook.place(index))
-    return Student()
+    return None
 
 
 def _read_call(source: str, place: str) -> Student:

@@ -93,6 +93,15 @@ def test_details_stay_text_and_a_corrected_id_changes_the_seed(tmp_path, monkeyp
         student_seed()
 
 
+def test_cover_and_seed_agree_however_the_notebooks_are_numbered(tmp_path, monkeypatch):
+    monkeypatch.chdir(new_workbook(tmp_path))
+    save(tmp_path / "00_preface.ipynb", markdown("Mine"))
+    for name in ("01_aims.ipynb", "09_last.ipynb"):
+        (tmp_path / "01_aims.ipynb").rename(name)
+        assert find_student(notebooks_in(tmp_path)) == ME
+        assert student_seed() == ME.seed
+
+
 @pytest.mark.parametrize(
     ("typed", "answered"),
     [
