@@ -71,7 +71,7 @@ def report(options: Namespace) -> int:
     warnings = render(compose(folder, runs, items), output)
     doubtful = [i for i in items if i.status == "failed" or (i.status == "answered" and i.hint)]
     for warning in [*warnings, *(f"{item.notebook}: {item}. {item.hint}" for item in doubtful)]:
-        print(tr("Warning: ", "警告：") + warning, file=sys.stderr)
+        _warn(warning)
     print(tr(f"Wrote {output}", f"已生成 {output}"))
     if output.suffix.lower() == ".docx":
         hint = tr(
@@ -109,11 +109,43 @@ def _plan(options: Namespace) -> tuple[Path, list[Job]]:
         )
         print(message, file=sys.stderr)
     notebooks = [read_notebook(path) for path in paths or worked_paths(options.all)]
-    if not workbook.handed_out(notebooks):
+    if given := workbook.handed_out(notebooks):
+        _name_absent(given, paths)
+    else:
         notebooks = [translated(notebook, language()) for notebook in notebooks]
+    if paths:
+        _name_unnumbered(folder, paths)
     find_student(notebooks)
     values = parameters.assign(notebooks, options.parameters)
     return folder, [Job(*pair, options.timeout) for pair in zip(notebooks, values, strict=True)]
+
+
+def _name_absent(given: list[str], paths: list[Path]) -> None:
+    numbers = {path.name[:2] for path in paths}
+    for name in (name for name in given if name[:2] not in numbers):
+        _warn(
+            tr(
+                f"{name}.ipynb is not in the folder. Put it back, under a name that begins with "
+                f"{name[:3]}.",
+                f"文件夹中没有 {name}.ipynb。请把它放回来，文件名要以 {name[:3]} 开头。",
+            )
+        )
+
+
+def _name_unnumbered(folder: Path, paths: list[Path]) -> None:
+    for path in sorted(set(folder.glob("[!.]*.ipynb")) - set(paths)):
+        _warn(
+            tr(
+                f"{path.name} is left out. To include it, begin its name with a free number, as "
+                "in 20_mine.ipynb.",
+                f"{path.name} 没有包含在内。如需包含，请让文件名以未用过的编号开头，"
+                "如 20_mine.ipynb。",
+            )
+        )
+
+
+def _warn(text: str) -> None:
+    print(tr("Warning: ", "警告：") + text, file=sys.stderr)
 
 
 def _raise_faults(faults: list[str]) -> None:

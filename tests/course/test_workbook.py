@@ -135,6 +135,15 @@ def test_a_doubled_label_is_named(tmp_path):
     assert "appears 2 times (03_rbm.ipynb, cell" in item.hint
 
 
+def test_a_notebook_that_is_absent_or_has_no_number_is_named(tmp_path):
+    save(tmp_path / "02_mine.ipynb", labcore={"notebooks": ["01_aims", "02_theory"]})
+    save(tmp_path / "Untitled.ipynb")
+    said = labcore(tmp_path, "check").stderr
+    assert "01_aims.ipynb is not in the folder" in said
+    assert "Untitled.ipynb is left out" in said
+    assert "02_theory" not in said
+
+
 def test_a_workbook_of_a_later_format_is_refused(tmp_path):
     save(tmp_path / "01_aims.ipynb", labcore={"format": workbook.FORMAT + 1})
     assert "newer labcore" in labcore(tmp_path, "report").stderr
