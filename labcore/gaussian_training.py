@@ -80,11 +80,9 @@ def start(model: GaussianRBM, data: Array) -> None:
     """
     if model.learn_sigma:
         model.sigma = np.full(model.num_visible, 0.3)
-    rows = model.rng.choice(data, model.num_hidden)
-    W = model.W + rows.T
+    W = model.W + model.rng.choice(data, model.num_hidden).T
     model.W = W * 2 / np.linalg.norm(W, 2)  # any stronger, and the units would move as one
-    model.b = -model.sigma * model.W.sum(axis=1) / 2
-    model.c = -(rows / model.sigma * model.W.T).sum(axis=1) / 2  # on from halfway to its row
+    model.b, model.c = -model.sigma * model.W.sum(axis=1) / 2, np.zeros(model.num_hidden)
 
 
 def centred_statistics(model: GaussianRBM, phase: Phase) -> dict[str, Array]:
