@@ -38,7 +38,8 @@ def items(runs: list[Run]) -> list[Item]:
     given = workbook.handed_out(notebooks)
     # What is asked comes from the course, so that deleting a task does not complete it.
     asking = [read_notebook(path) for path in worked_paths(True) if path.stem in given]
-    asking += [notebook for notebook in notebooks if workbook.exercises(notebook)]
+    # A teacher may have added to it, and an editor may have dropped the metadata.
+    asking += [notebook for notebook in notebooks if notebook.uses_the_course]
     found = [*_exercises(runs, asking), *_questions(notebooks, asking)]
     for run in runs:
         for claim in run.records("claim"):
@@ -67,7 +68,10 @@ def _questions(notebooks: list[Notebook], asking: list[Notebook]) -> Iterator[It
     for notebook in notebooks:
         for answer in answers.answers(notebook):
             labelled[answer.id].append(answer)
-    asked = {a.id: notebook for notebook in asking for a in answers.answers(notebook)}
+    asked: dict[str, Notebook] = {}
+    for notebook in asking:
+        for answer in answers.answers(notebook):
+            asked.setdefault(answer.id, notebook)
     for question, home in asked.items():
         copies, label = labelled[question], answers.label(question)
         places = tr("; ", "；").join(copy.notebook.place(copy.index) for copy in copies)
@@ -81,7 +85,10 @@ def _questions(notebooks: list[Notebook], asking: list[Notebook]) -> Iterator[It
                 f"标签 {label} 出现了 {len(copies)} 次（{places}）。报告会全部印出，请删去多余的。",
             )
         elif not answered:
-            hint = tr(f"Write after the label in {places}.", f"请写在 {places} 的标签后面。")
+            hint = tr(
+                f"Write after the label, inside the same cell: {places}.",
+                f"请写在标签后面，不要另起单元格：{places}。",
+            )
         else:
             hint = ""
         yield Item(home.name, question, "question", "answered" if answered else "todo", hint)

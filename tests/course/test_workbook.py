@@ -126,6 +126,12 @@ def test_an_answer_may_be_retyped_and_moved(tmp_path, typed, answered):
     assert questions(tmp_path)["3.1"].status == ("answered" if answered else "todo")
 
 
+def test_a_question_that_a_teacher_adds_is_asked_even_with_no_metadata(tmp_path):
+    cells, _ = load(new_workbook(tmp_path / "lab") / "02_theory.ipynb")
+    save(tmp_path / "02_theory.ipynb", *cells, markdown("**Answer 2.99.**"))
+    assert questions(tmp_path)["2.1"].status == questions(tmp_path)["2.99"].status == "todo"
+
+
 def test_a_doubled_label_is_named(tmp_path):
     new_workbook(tmp_path)
     copy = markdown("**Answer 3.1.** Because.")
