@@ -54,6 +54,7 @@ def test_a_worked_notebook_sweeps_by_name_and_a_seed_fixes_its_numbers(tmp_path)
     for out, rates in (("a", "0,0.1"), ("b", "0.1")):
         done = labcore(tmp_path, "sweep", "04_boltzmann_machine", "-p", "lr", rates, "-o", out)
         assert done.returncode == 0, done.stderr
+        assert "this is the worked example" in done.stderr
     (still, learning), (again,) = table(tmp_path / "a"), table(tmp_path / "b")
     assert float(still["exact_kl"]) > float(learning["exact_kl"])
     assert still["failed_claims"]
@@ -78,6 +79,13 @@ def test_a_bad_sweep_is_refused_before_it_starts(tmp_path, arguments, message):
     assert done.returncode == 2
     assert message in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_results_that_wait_for_an_exercise_are_said_to_be_missing(tmp_path):
+    waiting = code("from labcore.course import ready\nif ready('sigmoid'):\n    result(mine=1)")
+    save(tmp_path / "mine.ipynb", *NOTEBOOK, waiting)
+    done = labcore(tmp_path, "sweep", "mine", "-p", "lr", "1", "-o", "out")
+    assert "wait for unfinished exercises" in done.stderr
 
 
 def test_someone_elses_results_are_not_overwritten(tmp_path):

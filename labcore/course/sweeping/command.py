@@ -54,6 +54,12 @@ def sweep(options: Namespace) -> int:
             "或在其中调用 labcore.course 的 result(名称=数值)。",
         )
         print(message, file=sys.stderr)
+    if any(outcome.waits and outcome.values for outcome in outcomes):
+        message = tr(
+            "Experiments that wait for unfinished exercises gave no results. See labcore check.",
+            "有些实验在等待未完成的练习，没有给出结果。可用 labcore check 查看。",
+        )
+        print(message, file=sys.stderr)
     if faults := [outcome.fault for outcome in outcomes if outcome.fault]:
         message = tr(
             f"{len(faults)} of {len(jobs)} runs failed; the table has each cause. The first:",
@@ -70,6 +76,11 @@ def _find(name: str) -> Notebook:
             return read_notebook(path)
     worked = {path.stem: path for path in worked_paths(everything=True)}
     if found := worked.get(name.removesuffix(".ipynb")):
+        message = tr(
+            f"This folder has no {found.name}, so this is the worked example.",
+            f"当前文件夹中没有 {found.name}，因此使用参考示例。",
+        )
+        print(message, file=sys.stderr)
         return translated(read_notebook(found), language())
     names = ", ".join(worked)
     raise UserError(

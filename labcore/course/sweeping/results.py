@@ -25,13 +25,15 @@ class Outcome:
     failed_claims: list[str]
     fault: str
     file: str
+    waits: bool = False  # for an exercise, so that some results are missing
 
     @classmethod
     def of(cls, run: Run, file: str) -> Self:
         recorded = [record["values"] for record in run.records("result")]
         values = {name: float(text) for values in recorded for name, text in values.items()}
         failed = [claim["id"] for claim in run.records("claim") if claim["status"] == "failed"]
-        return cls(run.job.parameters, values, failed, run.fault, file)
+        waits = any(record["status"] == "waiting" for record in run.records("ready"))
+        return cls(run.job.parameters, values, failed, run.fault, file, waits)
 
 
 def write_csv(outcomes: list[Outcome], path: Path) -> None:
