@@ -72,6 +72,7 @@ def test_start_never_overwrites_but_adds_what_is_missing(tmp_path):
         assert labcore(tmp_path, "start", "lab", *arguments).returncode == 2
         assert contents(folder) == before
     (folder / "02_theory.ipynb").unlink()
+    del before["02_theory.ipynb"]  # its successor lists the further notebooks too
     assert "已在" in labcore(tmp_path, "start", "lab", "--all").stdout
     assert before.items() <= contents(folder).items()
     assert len(contents(folder)) == len(worked_paths(True))
