@@ -24,6 +24,8 @@ CASES = {
         "结论：模型收敛。是“对”的做法：",
         False,
     ),
+    "bold-by-formula": ("**So:**$q$ holds\n\n$z$**(ever)**", "So:q holds z(ever)", False),
+    "open-formula": ("$$\nalpha\n\nomega\n$$", "$$ alpha omega $$", True),
     "after-bold": ("**aa**(bb) **cc**.dd **ee**[ff]; = gg", "aa(bb) cc.dd ee[ff]; = gg", False),
     "typst": (
         "`#(7*8)`{=typst} #(7\\*8) <span typst:text:fill='#(7*8)'>s</span>",

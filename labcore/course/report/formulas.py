@@ -50,6 +50,14 @@ class Formulas:
         def mark(match: re.Match[str]) -> str:
             display = match["display"] or match["brackets"] or match["environment"]
             body = display or match["inline"] or match["parentheses"] or match["reference"]
+            if match[0] == "$$":
+                part.warn(
+                    tr(
+                        "a $$ has no partner, so its formula is printed as text. Close it, and "
+                        "leave no empty line inside it.",
+                        "有一个 $$ 没有配对，公式已按普通文字打印。请补上 $$，公式内部不要留空行。",
+                    )
+                )
             if body is None:
                 return r"\$" if match[0] == r"\\$" else match[0]
             if "\n>" in body and text.startswith(">", text.rfind("\n", 0, match.start()) + 1):

@@ -81,6 +81,10 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
         for delimiter in state.delimiters[known:]:
             delimiter.open |= not after.isspace() and is_wide(before) and before.isalnum()
             delimiter.close |= not before.isspace() and after.isalnum()
+    # JupyterLab's stand-in for a formula counts as punctuation.
+    for delimiter in state.delimiters[known:]:
+        delimiter.open |= before == "\ufdd1" and not after.isspace()
+        delimiter.close |= after == "\ufdd0" and not before.isspace()
     return True
 
 
