@@ -35,7 +35,7 @@ def report(request, tmp_path_factory):
     cells = [
         pasted("![image.png](attachment:image.png)", "pasted"),
         pasted('<img src="attachment:image.png" width="90">', "pasted again"),
-        "![](beside.png) ![](<图/截 图.png>) <img src='图\\截 图.png'> ![](bitmap.png)",
+        "![](beside.png#pic_center) ![](<图/截 图.png>) <img src='图\\截 图.png'> ![](bitmap.png)",
         f"![](data:image/png;base64,{encoded(picture(SHOWN['inline']))})",
         code(figure("Links out.", linking)),
         markdown("![](../secret.png)", "outside"),

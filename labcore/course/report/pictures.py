@@ -96,7 +96,7 @@ class Pictures:
         if re.match(r"//|[A-Za-z][\w+.-]+:", name):
             raise outside
         try:
-            path = (self.folder / re.sub(r"\?\w*=?\w*$", "", name)).resolve()
+            path = (self.folder / re.sub(r"[?#]\w*=?\w*$", "", name)).resolve()
             if not path.is_relative_to(self.folder):
                 raise outside
             if not path.is_file():
