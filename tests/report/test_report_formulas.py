@@ -103,3 +103,8 @@ def test_a_word_matrix_has_no_hole_and_libreoffice_can_read_braces_and_bars(tmp_
     assert list(xml.find(".//{*}accPr/{*}chr").attrib.values()) == ["\u0305"]
     (brace,) = [run for run in xml.iterfind(".//{*}r") if run.findtext("{*}t") == "{"]
     assert brace.find(".//{*}nor") is None
+
+
+def test_text_in_a_formula_gets_only_the_spaces_that_are_typed(tmp_path):
+    report = printed(tmp_path, [r"$\text{KL}(1)\text{ or }2$"])
+    assert "KL(1) or 2" in " ".join(report.reader.pages[-1].extract_text().split())

@@ -7,6 +7,8 @@ every character is written as an escape or inside a string.
 
 import re
 import unicodedata
+from itertools import pairwise
+from operator import add
 from typing import Any
 
 # In full, since a template may well call a font `mono` or `sans`.
@@ -108,7 +110,9 @@ def _row(element: Any) -> str:
     children = list(element)
     if len(children) == 2 and children[1].text == _APPLIED:
         return f"op({_typst(children[0])})"
-    inner = " ".join(map(_typst, children)) or '""'
+    # Typst would print a space that is written beside text.
+    gaps = ["" if "mtext" in (a.tag, b.tag) else " " for a, b in pairwise(children)]
+    inner = "".join(map(add, map(_typst, children), [*gaps, ""])) or '""'
     ends = children[:1] + children[-1:]
     if not any(_stretches(end) and end.get("form") != "infix" for end in ends):
         return inner
