@@ -144,3 +144,16 @@ print(len(started), sorted(heavy & set(sys.modules) - before))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
     assert done.stdout.split() == [b"3", b"[]"], done.stderr
+
+
+def test_a_claim_stays_with_its_table_and_a_typed_caption_with_its_picture(tmp_path):
+    (tmp_path / "a.png").write_bytes(picture("red", size=(40, 90)))
+    claim = record(kind="claim", id="c", status="held", statement="Claimed.", evidence="")
+    table = record(kind="table", caption="Tabled.", header=["a"], rows=[["1"]])
+    cells = []
+    for lines in range(30):  # so that pages end at many places
+        answer = "**Answer 1.1.** Pictured.\n\n![](a.png) Shown.\n\n<center>Captioned.</center>"
+        cells += ["x\n\n" * (lines % 7), code(table, claim), answer]
+    for page in printed(tmp_path, cells).pages:
+        assert page.count("Tabled.") == page.count("Claimed.")
+        assert page.count("Shown.") == page.count("Captioned.")

@@ -51,16 +51,29 @@ def listing(text: str, language: str = "") -> str:
 
 
 def _kept_together(blocks: list[Node]) -> list[Node]:
-    """Keep a lead-in with its formula, code with its verdict, and results with their note."""
-    result = list(blocks)
+    """Keep a lead-in with its formula, and a result with its caption, its verdict or its note."""
+    result = [
+        tree.styled("Answer", _kept_together(block["c"][1]))
+        if tree.style_of(block) == "Answer"
+        else block
+        for block in blocks
+    ]
     for index, (block, following) in enumerate(pairwise(blocks)):
         is_paragraph = block["t"] == "Para" or tree.style_of(block) == "Indented"
         style = tree.style_of(following)
         if is_paragraph and style == "Formula" and len(tree.plain(block)) < 250:
             result[index] = tree.styled("Lead In", [block])
-        elif style == "Provenance" or (block["t"] == "CodeBlock" and style.startswith("Verdict")):
-            result[index] = tree.styled("Kept With Next", [block])
+        elif style == "Centred" and _has_picture(block) and not _has_picture(following):
+            result[index] = tree.styled("Lead In", [result[index]])
+        elif style == "Provenance" or (
+            style.startswith("Verdict") and not tree.style_of(block).startswith("Verdict")
+        ):
+            result[index] = tree.styled("Kept With Next", [result[index]])
     return result
+
+
+def _has_picture(block: Node) -> bool:
+    return any(item["t"] == "Image" for item in tree.nodes(block))
 
 
 def _wrapped(text: str, block: bool, language: str) -> str:
