@@ -10,7 +10,7 @@ from labcore.language import LANGUAGES, speaking, tr
 
 _LABEL = re.compile(
     r"^[ \t>#*_-]*(?:(?P<answer>answer|回答|答案|答)|question|问题)[ \t*_]*"
-    r"(?P<notebook>\d+) ?[.。-] ?(?P<number>\d+)",
+    r"(?P<notebook>[1-9]\d*) ?[.。-] ?(?P<number>\d+)",
     re.IGNORECASE | re.MULTILINE,
 )
 

@@ -71,7 +71,8 @@ def _questions(notebooks: list[Notebook], asking: list[Notebook]) -> Iterator[It
     asked: dict[str, Notebook] = {}
     for notebook in asking:
         for answer in answers.answers(notebook):
-            asked.setdefault(answer.id, notebook)
+            if answer.id.startswith(f"{notebook.number}."):
+                asked.setdefault(answer.id, notebook)
     for question, home in asked.items():
         copies, label = labelled[question], answers.label(question)
         places = tr("; ", "；").join(copy.notebook.place(copy.index) for copy in copies)

@@ -114,6 +114,7 @@ def test_cover_and_seed_agree_however_the_notebooks_are_numbered(tmp_path, monke
             "**Answer 3.1.** [Double-click here and replace this sentence with your answer.] So.",
             True,
         ),
+        ("**回答 3.1：**\n答案 0.5", True),
         ("**Answer 3.1.**\n\n<!-- later --> ...", False),
         ("**Answer 3.1.**\n\n**Question 3.2.** Why?", False),
     ],
@@ -129,7 +130,8 @@ def test_an_answer_may_be_retyped_and_moved(tmp_path, typed, answered):
 
 def test_a_question_that_a_teacher_adds_is_asked_even_with_no_metadata(tmp_path):
     cells, _ = load(new_workbook(tmp_path / "lab") / "02_theory.ipynb")
-    save(tmp_path / "02_theory.ipynb", *cells, markdown("**Answer 2.99.**"))
+    save(tmp_path / "02_theory.ipynb", *cells, markdown("**Answer 2.99.**\n\nAnswer 7.25"))
+    assert "7.25" not in questions(tmp_path)
     assert questions(tmp_path)["2.1"].status == questions(tmp_path)["2.99"].status == "todo"
 
 
