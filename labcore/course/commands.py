@@ -1,6 +1,7 @@
 """What `start`, `check` and `report` do. Each returns its exit status."""
 
 import json
+import re
 import sys
 import textwrap
 from argparse import Namespace
@@ -21,6 +22,14 @@ from labcore.language import language, tr
 
 def start(options: Namespace) -> int:
     person = Student(options.name, options.id, options.class_name)
+    if re.search("[\ud800-\udfff]", "".join(vars(person).values())):  # bytes of another encoding
+        raise UserError(
+            tr(
+                "The terminal garbled your details. Leave them out, and type them in the first "
+                "notebook.",
+                "终端传来的个人信息是乱码。请先不填，之后在第一个笔记本中填写。",
+            )
+        )
     written = workbook.start(options.folder, person, options.all)
     count, folder = len(written), options.folder
     print(

@@ -78,6 +78,12 @@ def test_start_never_overwrites_but_adds_what_is_missing(tmp_path):
     assert len(contents(folder)) == len(worked_paths(True))
 
 
+def test_a_garbled_name_is_refused_before_anything_is_written(tmp_path):
+    done = labcore(tmp_path, "start", "lab", "--name", "\udcd5\udcc5")
+    assert "garbled" in done.stderr
+    assert not (tmp_path / "lab").exists()
+
+
 def test_details_stay_text_and_a_corrected_id_changes_the_seed(tmp_path, monkeypatch):
     monkeypatch.chdir(new_workbook(tmp_path))
     assert find_student(notebooks_in(tmp_path)) == ME
