@@ -9,7 +9,7 @@ from typing import Any
 
 from labcore.course import workbook
 from labcore.course.environment import versions
-from labcore.course.identity import Student, find_student
+from labcore.course.identity import CALL, Student, find_student
 from labcore.course.notebook import CellJSON, tags
 from labcore.course.parameters import (
     STUDENT_SEED,
@@ -63,6 +63,7 @@ def _cells(run: Run, worked: bool) -> list[Cell]:
         source, outputs = cell["source"], cell.get("outputs", [])
         if cell["cell_type"] == "code":
             hidden = "hide-input" in hiding or (index in in_appendix and _only_assigns(source))
+            hidden |= _only_details(source)
             source = "" if hidden else _without_scaffolding(source, outputs)
         # "Computed with your functions" is for a student, and once is enough.
         following = [o for c in executed[index + 1 : index + 2] for o in c.get("outputs", [])]
@@ -84,6 +85,12 @@ def _only_assigns(source: str) -> bool:
         or (isinstance(s, ast.Assign) and isinstance(s.targets[0], ast.Name))
         for s in found
     )
+
+
+def _only_details(source: str) -> bool:
+    """Whether it says who the student is, as the cover does, and nothing else."""
+    found = statements(source) if CALL.search(source) else []
+    return sum(not isinstance(statement, ast.ImportFrom) for statement in found) == 1
 
 
 def _without_scaffolding(source: str, outputs: list[dict[str, Any]]) -> str:

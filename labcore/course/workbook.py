@@ -108,6 +108,7 @@ def _hand_out(cell: CellJSON, person: Student, question: str | None) -> CellJSON
     elif cell["cell_type"] == "code" and (call := CALL.search(source)):
         lines = (f"    {k}={json.dumps(v, ensure_ascii=False)},\n" for k, v in vars(person).items())
         source = f"{source[: call.end()]}\n{''.join(lines)})"
+        metadata.pop("tags", None)  # the report hides the call itself, but no work typed beside it
     elif "parameters" in tags(cell):
         comment = tr("your student id sets it", "由你的学号决定")
         source = re.sub(r"^seed = .*", f"seed = {STUDENT_SEED}  # {comment}", source, flags=re.M)

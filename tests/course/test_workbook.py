@@ -8,6 +8,7 @@ import pytest
 from lab import code, contents, edit, labcore, load, markdown, pages, report_text, save, squeezed
 
 from labcore.course import answers, status, workbook
+from labcore.course.compose import compose
 from labcore.course.errors import UserError
 from labcore.course.identity import CALL, Student, find_student, student_seed
 from labcore.course.notebook import numbered_paths, read_notebook, worked_paths
@@ -162,6 +163,14 @@ def test_a_notebook_that_is_absent_or_has_no_number_is_named(tmp_path):
 def test_a_workbook_of_a_later_format_is_refused(tmp_path):
     save(tmp_path / "01_aims.ipynb", labcore={"format": workbook.FORMAT + 1})
     assert "newer labcore" in labcore(tmp_path, "report").stderr
+
+
+@pytest.mark.parametrize("added", ["", "\nmy_own_work = 1"])
+def test_the_cell_of_details_prints_only_if_it_holds_other_work(tmp_path, added):
+    first = new_workbook(tmp_path) / "01_aims.ipynb"
+    edit(first, lambda c: [c | {"source": c["source"] + added}] if c["id"] == "student" else None)
+    (cells,) = compose(tmp_path, [Run(Job(read_notebook(first)), [])], []).notebooks
+    assert any("student(" in cell.source for cell in cells) == bool(added)
 
 
 def test_an_untouched_workbook_runs_and_is_all_to_do(tmp_path):
