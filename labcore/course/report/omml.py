@@ -94,8 +94,8 @@ def _as_matrix(array: Any) -> None:
     matrix = _math(f"<m:m><m:mPr>{layout}<m:mcs>{columns}</m:mcs></m:mPr></m:m>")
     for cells in rows:
         matrix.append(line := _math(f"<m:mr>{'<m:e/>' * len(cells)}</m:mr>"))
-        for cell, items in zip(line, cells, strict=True):
-            cell.extend(items)
+        for cell, content in zip(line, cells, strict=True):
+            cell.extend(content)
     array.getparent().replace(array, matrix)
 
 
