@@ -61,6 +61,9 @@ def main() -> None:
         use_chinese_font()
     app = IPKernelApp.instance()
     app.initialize(options)  # type: ignore[no-untyped-call]
+    # Under -P, IPython leaves out the notebook's folder. This is where JupyterLab has it.
+    installed = (index for index, path in enumerate(sys.path) if path.endswith("-packages"))
+    sys.path.insert(next(installed, len(sys.path)), "")
     log_opened_files(Path(scratch))
     gc.freeze()
     gc.enable()
