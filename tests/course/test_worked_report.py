@@ -37,7 +37,9 @@ def test_the_worked_report_is_final_and_reads_as_a_report(tmp_path, lang, mark, 
         842,
     )
     assert squeezed(mark).lower() in texts[0].lower()
-    for number, title in enumerate(SECTIONS[lang], 1):
+    for number, title in zip(
+        "12345" if lang == "en" else "一二三四五", SECTIONS[lang], strict=True
+    ):
         assert len(re.findall(rf"{number}\W?{squeezed(title)}", text)) >= 2  # contents, heading
     figures = sum(
         r["kind"] == "figure" for path in worked_paths(False) for r in saved_records(path)
