@@ -80,6 +80,11 @@ contexts:
   show heading.where(level: 1): set text(size: if chinese { 15pt } else { 16pt })
   show heading.where(level: 2): set text(size: if chinese { 12.5pt } else { 13pt })
   show strong: set text(font: bold-face)
+  // The Chinese fonts have no italics, so slant each character, as a browser does.
+  show emph: body => {
+    show regex("\\p{Han}"): character => box(baseline: 0.22em, skew(ax: -12deg, character))
+    body
+  }
   show link: set text(fill: navy)
   show raw: set text(font: mono, size: 1.04em, hyphenate: false, cjk-latin-spacing: none)
   show raw.where(block: true): set text(size: 8.2pt)

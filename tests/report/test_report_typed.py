@@ -198,3 +198,13 @@ def test_one_endless_line_is_shortened():
     assert short.startswith("first")
     assert short.endswith("last")
     assert "995009 characters left out" in short
+
+
+def test_chinese_emphasis_is_slanted(tmp_path):
+    slants = {}
+
+    def visit(text, outer, inner, font, size):
+        slants.update(dict.fromkeys(text.strip(), bool(outer[2] or inner[2])))
+
+    printed(tmp_path, ["正*斜*"]).reader.pages[-1].extract_text(visitor_text=visit)
+    assert (slants["正"], slants["斜"]) == (False, True)
