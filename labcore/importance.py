@@ -54,7 +54,7 @@ def ais(
 
     As many chains again walk the path in reverse, as a check. An unreliable estimate warns.
     """
-    rows = validation.rows(model.check_visible(data))
+    rows = validation.rows(validation.probabilistic(model).check_visible(data))
     model.check_parameters()
     steps, chains = validation.count("steps", steps), validation.count("chains", chains, least=2)
     base, base_log_z = model.independent(rows)

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 def log_z(model: Model) -> float:
     """The exact logarithm of the partition function, in nats."""
-    validation.finite_parameters(model)
+    validation.finite_parameters(validation.probabilistic(model))
     return float(logsumexp(model.log_marginals()))
 
 
 def log_likelihood(model: Model, data: ArrayLike) -> Array:
     """The exact log P(v) of each row, in nats."""
-    data = model.check_visible(data)
+    data = validation.probabilistic(model).check_visible(data)
     return -log_z(model) - model.free_energy(data)
 
 
@@ -33,7 +33,7 @@ def pseudo_likelihood(
 
     The stochastic form takes one random term for each row, times the number of terms.
     """
-    data = validation.binary(model, data)
+    data = validation.binary(validation.probabilistic(model), data)
     rows, n = np.atleast_2d(data), model.num_visible
     free_energy = model.free_energy(rows)
 

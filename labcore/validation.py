@@ -63,6 +63,18 @@ def instance(name: str, value: Any, kind: type, example: str) -> Any:
     return value
 
 
+def probabilistic(model: Model) -> Model:
+    if not hasattr(model, "log_marginals"):
+        kind = type(model).__name__
+        raise refuse(
+            f"The first argument is a {kind}, which has no likelihood. Pass an RBM, a "
+            "BoltzmannMachine, a GaussianRBM or a DBM first, and any data after it.",
+            f"第一个参数是 {kind}，它没有似然。请先传入 RBM、BoltzmannMachine、GaussianRBM 或 DBM，"
+            "再传入数据。",
+        )
+    return model
+
+
 def choice(name: str, value: Any, choices: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise refuse(

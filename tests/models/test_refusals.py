@@ -109,3 +109,11 @@ def test_impossible_requests_are_refused(call, words):
 def test_any_type_of_number_is_accepted(dtype):
     model = RBM(np.int64(3), 2, lr=np.float32(0.5), rng=np.random.default_rng(0))
     assert np.array_equal(model.free_energy(np.array(TOY, dtype)), model.free_energy(TOY))
+
+
+def test_a_likelihood_of_something_that_has_none_is_refused():
+    with pytest.raises(ValueError, match="Hopfield, which has no likelihood"):
+        lab.log_z(lab.Hopfield(3))
+    for measure in (lab.log_likelihood, lab.pseudo_likelihood, lab.ais):
+        with pytest.raises(ValueError, match="any data after it"):
+            measure([[1, 0, 1]], RBM(3, 2))
