@@ -22,6 +22,7 @@ from labcore.language import tr
 Item = TypeVar("Item")
 
 _PIXELS_PER_INCH = 220
+_PICTURES_AT_ONCE = 10
 
 
 class Typesetter:
@@ -58,12 +59,14 @@ class Typesetter:
         return content
 
     def png(self, images: list[Node]) -> list[bytes]:
-        if not images:
-            return []
-        page = "#page(width: auto, height: auto, margin: 0pt)"
-        source = "".join(f"{page}[{typst_source.picture(image)}]" for image in images)
-        files = self.compiler.compile(source.encode(), format="png", ppi=_PIXELS_PER_INCH)
-        return [files] if isinstance(files, bytes) else list(files or [])
+        page, pictures = "#page(width: auto, height: auto, margin: 0pt)", []
+        # A few at a time, because Typst holds the pixels of every page at once.
+        for start in range(0, len(images), _PICTURES_AT_ONCE):
+            some = images[start : start + _PICTURES_AT_ONCE]
+            source = "".join(f"{page}[{typst_source.picture(image)}]" for image in some)
+            files = self.compiler.compile(source.encode(), format="png", ppi=_PIXELS_PER_INCH)
+            pictures += [files] if isinstance(files, bytes) else files or []
+        return pictures
 
     def rejected(self, items: Sequence[Item], source: Callable[[Item], str]) -> list[Item]:
         """Those that do not compile with the standard template, found by halving."""
