@@ -134,9 +134,10 @@ def test_the_kernel_is_encrypted_and_runs_what_jupyterlab_would(tmp_path):
         code("print('keys', len(get_ipython().kernel.parent.curve_secretkey))"),
         code("{}['meant']", "raises-exception"),
         code("import mine\nprint('value', mine.VALUE)"),
+        code("import numpy\nnumpy.log(0);"),
     )
     text = report_text(tmp_path)
-    for expected in ("keys40", "KeyError", "value42"):
+    for expected in ("keys40", "KeyError", "value42", "numpy.log(0);line2:RuntimeWarning"):
         assert expected in text
 
 

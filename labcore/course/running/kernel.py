@@ -3,9 +3,11 @@
 import gc
 import json
 import os
+import re
 import site
 import sys
 import tempfile
+import warnings
 from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
@@ -49,6 +51,16 @@ def log_opened_files(scratch: Path) -> None:
     sys.addaudithook(on_event)
 
 
+def name_cells_in_warnings(scratch: str) -> None:
+    """A cell's temporary file name is new in every run, and on Windows holds the user's name."""
+    plain = warnings.formatwarning
+
+    def without_path(*warning: Any, **options: Any) -> str:
+        return re.sub(rf"^{re.escape(scratch)}.*?\.py:", "line ", plain(*warning, **options))
+
+    warnings.formatwarning = without_path
+
+
 def main() -> None:
     scratch, lang, font, *options = sys.argv[1:]
     gc.disable()  # start-up makes many objects and no garbage
@@ -65,6 +77,7 @@ def main() -> None:
     installed = (index for index, path in enumerate(sys.path) if path.endswith("-packages"))
     sys.path.insert(next(installed, len(sys.path)), "")
     log_opened_files(Path(scratch))
+    name_cells_in_warnings(scratch)
     gc.freeze()
     gc.enable()
     app.start()  # type: ignore[no-untyped-call]
