@@ -1,6 +1,7 @@
 """Checks and claims, as a notebook shows them."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -53,6 +54,7 @@ def ready(*names: str) -> bool:
 def claim(name: str, statement: str, holds: object, evidence: str = "") -> None:
     """Show whether a statement of the prose held in this run."""
     status = "held" if holds else "failed"
+    evidence = re.sub(r"(?<![A-Za-z\d])-(?=\d)", "−", str(evidence))  # as tables print a minus
     _announce(
         {
             "kind": "claim",

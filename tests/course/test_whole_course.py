@@ -1,0 +1,29 @@
+"""All fourteen notebooks in Chinese, whose code nbval does not run."""
+
+import json
+
+from lab import labcore, pages
+
+from labcore.course.notebook import worked_paths
+
+NAMES = {path.stem for path in worked_paths(everything=True)}
+
+
+def test_the_whole_chinese_report_builds_with_every_claim_held(tmp_path):
+    done = labcore(tmp_path, "report", "--all", "--final", "--lang", "zh", "-p", "seed", "2027")
+    assert done.returncode == 0, done.stderr
+    assert len(done.stderr.splitlines()) == 3 + len(NAMES), done.stderr  # progress, no warning
+    text = "".join(pages(tmp_path / "report.pdf"))
+    assert "十四、" in text
+    assert "论断不成立" not in text
+
+
+def test_the_whole_untouched_workbook_runs_with_tasks_in_every_notebook(tmp_path):
+    labcore(tmp_path, "start", ".", "--all", "--lang", "zh", "--id", "007")
+    done = labcore(tmp_path, "check", "--json")
+    assert done.returncode == 1, done.stderr
+    tasks = [item for item in json.loads(done.stdout) if item["kind"] != "claim"]
+    assert {item["status"] for item in tasks} == {"todo"}
+    further = {name for name in NAMES if name >= "06"}
+    for kind in ("exercise", "question"):
+        assert {item["notebook"] for item in tasks if item["kind"] == kind} >= further
