@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from labcore.course import workbook
+from labcore.course import answers, workbook
 from labcore.course.environment import versions
 from labcore.course.identity import CALL, Student, find_student
 from labcore.course.notebook import CellJSON, tags
@@ -55,13 +55,16 @@ def _cells(run: Run, worked: bool) -> list[Cell]:
     notebook, cells = run.job.notebook, []
     in_appendix = parameter_cells(notebook)
     executed = run.cells()
+    answered = {answer.index for answer in answers.answers(notebook) if answer.written}
     for index, cell in enumerate(executed):
         # Whatever a student has typed into a hidden cell prints.
         hiding = [] if workbook.is_edited(cell) else tags(cell)
         if "notebook-only" in hiding:
             continue
         source, outputs = cell["source"], cell.get("outputs", [])
-        if cell["cell_type"] == "code":
+        if index in answered:
+            source = source.replace(answers.placeholder(), "")
+        elif cell["cell_type"] == "code":
             hidden = "hide-input" in hiding or (index in in_appendix and _only_assigns(source))
             hidden |= _only_details(source)
             source = "" if hidden else _without_scaffolding(source, outputs)
