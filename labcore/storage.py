@@ -13,6 +13,7 @@ import numpy as np
 from labcore import validation
 from labcore.language import tr
 from labcore.maths import Array
+from labcore.replacing import replacing
 
 VERSION = 1
 MAX_BYTES = 10 * validation.MAX_WEIGHTS  # the largest W with its mask, and some room
@@ -37,13 +38,9 @@ class Storable:
         entries = _entries(self)
         _build(entries)  # so that no file is written that could not be read
         target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111
-        draft = target.parent / f".{os.urandom(8).hex()}.tmp"
         try:
-            with draft.open("xb") as file:
+            with replacing(target) as file:
                 np.savez(file, allow_pickle=False, **entries)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
         except OSError as error:
             raise OSError(
                 error.errno,
@@ -54,9 +51,6 @@ class Storable:
                     "请确认文件夹存在且有剩余空间，并且文件没有被其他程序占用。",
                 ),
             ) from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
 
 
 def load_model(path: str | os.PathLike[str]) -> Any:

@@ -1,10 +1,10 @@
 """The report's file: checked before the work begins, and replaced in one step."""
 
-import os
 from pathlib import Path
 
 from labcore.course.errors import UserError
 from labcore.language import tr
+from labcore.replacing import replacing
 
 
 def check_target(output: Path) -> None:
@@ -23,14 +23,10 @@ def check_target(output: Path) -> None:
 
 
 def save(content: bytes, output: Path) -> None:
-    unfinished = output.with_name(f".report-{os.getpid()}.tmp")
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            unfinished.write_bytes(content)
-            unfinished.replace(output)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with replacing(output) as file:
+            file.write(content)
     except OSError as error:
         raise _unwritable(output, error) from None
 
