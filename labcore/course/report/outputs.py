@@ -10,7 +10,14 @@ from labcore.course.records import MIME, Record, verdict_text
 from labcore.course.report import pictures, tree
 from labcore.course.report.part import Part
 from labcore.course.report.prose import Prose
-from labcore.course.report.text import MAX_CHARACTERS, MAX_LINES, on_screen, printable, shortened
+from labcore.course.report.text import (
+    MAX_CHARACTERS,
+    MAX_LINES,
+    abridged,
+    on_screen,
+    printable,
+    shortened,
+)
 from labcore.course.report.tree import Node
 from labcore.language import tr
 
@@ -42,9 +49,11 @@ class Outputs:
             alike = list(group)
             items += ["".join(_text(part, output) for output in alike)] if is_text else alike
         if len(items) > MAX_OUTPUTS:
-            kept = MAX_OUTPUTS // 4
-            count = len(items) - 2 * kept
-            items[kept:-kept] = [tr(f"[… {count} outputs left out …]", f"[…… 省略 {count} 项 ……]")]
+            items = abridged(
+                items,
+                MAX_OUTPUTS,
+                lambda n: tr(f"[… {n} outputs left out …]", f"[…… 省略 {n} 项 ……]"),
+            )
             _warn_shortened(part)
         return [
             block
@@ -81,10 +90,11 @@ class Outputs:
         if kind == "table":
             rows = record["rows"]
             if len(rows) > MAX_LINES:
-                kept = MAX_LINES // 4
-                count = len(rows) - 2 * kept
-                gap = tr(f"[… {count} rows left out …]", f"[…… 省略 {count} 行 ……]")
-                rows = [*rows[:kept], [gap], *rows[-kept:]]
+                rows = abridged(
+                    rows,
+                    MAX_LINES,
+                    lambda n: [tr(f"[… {n} rows left out …]", f"[…… 省略 {n} 行 ……]")],
+                )
                 _warn_shortened(part)
             return self.table(record["caption"], record["header"], rows)
         if kind in ("exercise", "claim", "ready"):

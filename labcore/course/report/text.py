@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from typing import TypeVar
 
 from labcore.language import tr
+
+Item = TypeVar("Item")
 
 MAX_LINES = 100
 MAX_CHARACTERS = 10_000
@@ -26,9 +30,13 @@ def columns(text: str) -> int:
     return len(text) + sum(map(is_wide, text))
 
 
+def without_escape_codes(text: str) -> str:
+    return _ESCAPE_CODE.sub("", text)
+
+
 def on_screen(stream: str) -> str:
     """Apply carriage returns and backspaces, and drop colour codes."""
-    lines = _ESCAPE_CODE.sub("", stream).split("\n")
+    lines = without_escape_codes(stream).split("\n")
     text = "\n".join(_overwritten(line) if "\r" in line or "\b" in line else line for line in lines)
     return text.rstrip().lstrip("\n")
 
@@ -48,14 +56,21 @@ def _overwritten(line: str) -> str:
     return "".join(screen)
 
 
+def abridged(items: list[Item], limit: int, gap: Callable[[int], Item]) -> list[Item]:
+    """Past the limit: a quarter of it from each end, around `gap(how many are left out)`."""
+    if len(items) <= limit:
+        return items
+    kept = limit // 4
+    return [*items[:kept], gap(len(items) - 2 * kept), *items[-kept:]]
+
+
 def shortened(text: str) -> str:
     """The beginning and the end of a long output, and how much lies between them."""
-    lines = text.split("\n")
-    if len(lines) > MAX_LINES:
-        kept = MAX_LINES // 4
-        count = len(lines) - 2 * kept
-        gap = tr(f"[… {count} lines left out …]", f"[…… 省略 {count} 行 ……]")
-        lines = [*lines[:kept], gap, *lines[-kept:]]
+    lines = abridged(
+        text.split("\n"),
+        MAX_LINES,
+        lambda n: tr(f"[… {n} lines left out …]", f"[…… 省略 {n} 行 ……]"),
+    )
     if sum(map(len, lines)) > MAX_CHARACTERS:
         lines = [_shortened_line(line, MAX_CHARACTERS // len(lines)) for line in lines]
     return "\n".join(lines)

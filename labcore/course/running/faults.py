@@ -5,9 +5,8 @@ import textwrap
 import unicodedata
 
 from labcore.course.notebook import Notebook
+from labcore.course.report.text import without_escape_codes
 from labcore.language import tr
-
-_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def located(notebook: Notebook, index: int | None, cause: str) -> str:
@@ -22,12 +21,12 @@ def located(notebook: Notebook, index: int | None, cause: str) -> str:
 
 def exception(name: str, value: str, traceback: list[str], source: str) -> str:
     # IPython ends a syntax error with the name of a temporary file.
-    value = re.sub(r" \(\d+\.py, line \d+\)$", "", _COLOUR_CODE.sub("", value))
+    value = re.sub(r" \(\d+\.py, line \d+\)$", "", without_escape_codes(value))
     error = f"{name}: {_short(value, 600)}".removesuffix(": ")
     if name == "StdinNotImplementedError":
         error = tr("input() waits for a keyboard.", "input() 在等待键盘输入。")
     lines = source.split("\n")
-    frames = _COLOUR_CODE.sub("", "\n".join(traceback))
+    frames = without_escape_codes("\n".join(traceback))
     if name == "ValueError" and " in load_data(" in frames:
         return _short(value, 600)  # the data is at fault, and the message has the remedy
     found = re.search(r"Cell In\[\d+\], line (\d+)", frames)
