@@ -61,7 +61,9 @@ def fit(
         # Unlike an RBM's, the exact clamped phase lists states for every row.
         states = min(len(data), 100) * len(Posterior(model, data[:1]).states)
         if states * model.W.size > 200_000:
-            options |= {"method": LeapingPCD(), "momentum": 0.7 if momentum is None else momentum}
+            *_, sampling_momentum = recipe.USUAL[False, False]
+            momentum = sampling_momentum if momentum is None else momentum
+            options |= {"method": LeapingPCD(), "momentum": momentum}
     if pretraining and usual.epochs and model.lr and not (model.b.any() or model.c.any()):
         pretrain(model, data, epochs or math.ceil(usual.epochs / 2))
     return Model.fit(model, data, epochs, **options)
